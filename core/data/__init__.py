@@ -1,0 +1,1 @@
+"""The Dataset, reading files, and the samples."""

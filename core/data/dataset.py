@@ -1,0 +1,57 @@
+"""Numeric columns on a regular time step, gaps left as gaps."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel
+
+from core.data.receipt import Receipt
+from core.data.step import Step
+
+
+class Source(BaseModel, frozen=True):
+    kind: str
+    """`sample`, `file`, or the name of a site."""
+    label: str
+    credit: str = ""
+    url: str = ""
+    request: dict[str, Any] = {}
+    """What the site's scraper needs in order to fetch newer readings. Never a secret."""
+
+
+class About(BaseModel, frozen=True):
+    """Everything about a dataset but its readings."""
+
+    name: str
+    step: Step
+    source: Source
+    receipt: Receipt = Receipt()
+    units: dict[str, str] = {}
+    indicators: tuple[str, ...] = ()
+    """Columns of 0 and 1 made from a text column: inputs, never targets."""
+    group: str = ""
+    """The name shared by the stations of one file."""
+    series: tuple[str, ...] = ()
+    """The values that identify this station within its group."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    about: About
+    table: pd.DataFrame
+    """float64 columns with unique names, NaN for gaps, and a row for every step of a DatetimeIndex named `time`.
+
+    The index is naive, or at one fixed offset where the source's times had offsets.
+    """
+
+    @property
+    def times(self) -> pd.DatetimeIndex:
+        return pd.DatetimeIndex(self.table.index)
+
+    @property
+    def targets(self) -> list[str]:
+        return [column for column in self.table.columns if column not in self.about.indicators]
+
+    def unit(self, column: str) -> str:
+        return self.about.units.get(column, "")

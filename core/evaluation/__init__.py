@@ -1,0 +1,1 @@
+"""Backtests, scores, bands and the verdict."""

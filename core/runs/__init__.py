@@ -1,0 +1,1 @@
+"""The store, the workers, and the jobs that join them."""

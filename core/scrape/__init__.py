@@ -1,0 +1,1 @@
+"""One module a site, over one polite HTTP client."""
