@@ -20,3 +20,7 @@ def usual_target(names: list[str]) -> str:
             if re.search(pattern, name, re.I):
                 return name
     return names[0]
+
+
+def same_unit(one: str, other: str) -> bool:
+    return one == other
