@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 ModelName = Literal["lstm", "regressor", "blend"]
+FeatureKind = Literal["engineered", "standardised", "raw"]
 
 
 class Task(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -34,7 +35,35 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     early_stopping: bool = Field(True, title="Early stopping", description="Stop once validation stops improving.")
     layers: int = Field(1, ge=1, le=4, title="Layers", description="How many LSTMs are stacked.")
     degree: int = Field(1, ge=1, le=4, title="Degree", description="The highest power of each input.")
-    ridge: float | None = Field(None, ge=0, title="Ridge", description="Shrinks weights. By default from validation.")
+    ridge: float | None = Field(
+        None, ge=0, le=1000, title="Ridge", description="Shrinks weights. By default from validation."
+    )
     seed: int = Field(0, ge=0, le=2**31 - 1, title="Seed", description="The same seed gives the same result.")
-    folds: int | None = Field(None, ge=2, le=20, title="Folds", description="Also cross-validate over this many blocks.")
+    folds: int | None = Field(
+        None, ge=2, le=20, title="Folds", description="Also cross-validate over this many blocks."
+    )
     train_on_all: bool = Field(False, title="Train on everything", description="Fit again on all rows afterwards.")
+    keep_best: bool = Field(True, title="Keep the best epoch", description="Otherwise the last epoch is kept.")
+    features: FeatureKind = Field(
+        "engineered",
+        title="Features",
+        description="Engineered features forecast the change. The others read the window as it is and forecast the level.",
+    )
+    trailing_means: bool = Field(
+        True, title="Trailing means", description="Engineered features also read means over several look-backs."
+    )
+    time_of_day: bool = Field(False, title="Time of day", description="Tell the model the time of day.")
+    time_of_year: bool = Field(False, title="Time of year", description="Tell the model the time of year.")
+    whole_sequence: bool = Field(
+        False, title="One sequence", description="Train on the whole period at once, and not on short chunks. Slow."
+    )
+    regularise: bool = Field(
+        True, title="Regularise", description="Use dropout, weight decay, gradient clipping and averaged weights."
+    )
+
+
+class Plan(BaseModel, frozen=True):
+    """A run with nothing left open."""
+
+    task: Task
+    settings: Settings
