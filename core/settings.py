@@ -23,6 +23,10 @@ class Task(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         title="Test starts", description="Readings from here on are only scored. By default the last 20%."
     )
 
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return (self.target, *self.inputs)
+
 
 class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     """How to forecast it."""
@@ -47,7 +51,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     features: FeatureKind = Field(
         "engineered",
         title="Features",
-        description="Engineered features forecast the change. The others read the window as it is and forecast the level.",
+        description="Engineered features forecast the change. The others forecast the level from the plain window.",
     )
     trailing_means: bool = Field(
         True, title="Trailing means", description="Engineered features also read means over several look-backs."

@@ -1,0 +1,199 @@
+"""Use a saved run: on the steps ahead, on newer data, on undated windows, and to see what it relies on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from core.data.dataset import Dataset
+from core.data.windows import Windows
+from core.errors import Refusal
+from core.evaluation.backtest import Backtest
+from core.evaluation.bands import band, known_errors, reach, recent, window_length
+from core.evaluation.evidence import crosses
+from core.evaluation.fit import ended_inputs
+from core.evaluation.result import Result, Scores
+from core.evaluation.scores import errors_between, rms, score_between
+from core.evaluation.split import on_clock, split_rows
+from core.models.examples import Weights, predict
+from core.models.features import SPANS, name_features, whole_windows
+from core.models.readings import Readings
+from core.models.rules import persistence
+
+IMPORTANCE_ROWS = 10_000
+DAMAGED = "This run's weights are damaged, or do not match its settings. Export it again, or train it again."
+
+
+@dataclass(frozen=True, eq=False)
+class Unseen:
+    """How a run did on readings after the end of the data that it was made from."""
+
+    table: pd.DataFrame
+    """Like `Backtest.table`."""
+    scores: Scores
+    persistence: Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    table: pd.DataFrame
+    """time, predicted, lower and upper, for the steps after the target's last reading."""
+    errors: np.ndarray
+    """Actual minus predicted, by recent row and lead: what the band rests on."""
+    floor: float | None
+    unseen: Unseen | None
+    notes: list[str]
+
+
+def sound_weights(result: Result) -> Weights:
+    weights = result.weights
+    if {name: values.shape for name, values in weights.items()} != result.summary.shapes:
+        raise Refusal(DAMAGED)
+    if not all(values.dtype.kind == "f" and np.isfinite(values).all() for values in weights.values()):
+        raise Refusal(DAMAGED)
+    return weights
+
+
+def run_on(result: Result, readings: Readings) -> np.ndarray:
+    try:
+        return predict(sound_weights(result), readings, result.summary.plan)
+    except (LookupError, ValueError, RuntimeError) as error:  # the summary was edited to agree with wrong weights
+        raise Refusal(DAMAGED) from error
+
+
+def require_inputs(result: Result, present: list[str], what: str) -> None:
+    if missing := [name for name in result.summary.plan.task.columns if name not in present]:
+        raise Refusal(
+            f"This run needs {', '.join(missing)}, which {what} not have. Train a run on the columns that are there."
+        )
+
+
+def matching(result: Result, dataset: Dataset) -> pd.DataFrame:
+    """The dataset's table up to the target's last reading, if the run can be used on it."""
+    summary, target = result.summary, result.summary.plan.task.target
+    require_inputs(result, list(dataset.table.columns), f"{dataset.about.name} does")
+    if dataset.about.step != summary.step:
+        raise Refusal(
+            f"This run was trained on a step of {summary.step.words()}, but {dataset.about.name} has a step of "
+            f"{dataset.about.step.words()}. Use data with the same step, or train a new run."
+        )
+    if dataset.table[target].isna().all():
+        raise Refusal(f"{dataset.about.name} has no readings of {target} to forecast from.")
+    return dataset.table.loc[: dataset.table[target].last_valid_index()]
+
+
+def forecast(result: Result, dataset: Dataset) -> Outlook:
+    """The steps after the target's last reading, without retraining."""
+    plan, step, past = result.summary.plan, result.summary.step, result.backtest
+    table, floor, horizon = matching(result, dataset), plan.task.floor, plan.task.horizon
+    readings = Readings.of(table, plan)
+    predicted, target, times = run_on(result, readings), readings.values[0], readings.times
+
+    # Up to the end of the run's own data, the errors are the split run's: a refitted model has seen those readings.
+    past_times, past_target = pd.DatetimeIndex(past.actual.index), past.actual.to_numpy()
+    known = int(np.count_nonzero(past_times <= on_clock(times[-1], past_times)))
+    new = int(np.count_nonzero(times <= on_clock(past_times[~np.isnan(past_target)][-1], times)))
+    known = known if known > past.validation_start else len(past_times)
+    earlier = known_errors(past_target, past.predicted, 0, known)
+    later = known_errors(target, predicted, new, len(target))
+    history = np.vstack([earlier, later])
+    errors = recent(history, window_length(step, horizon))
+    lower, upper = predicted[-1] + reach(errors)
+    ahead = {
+        "time": step.after(times[-1], horizon),
+        "predicted": predicted[-1],
+        "lower": lower.clip(floor),
+        "upper": upper,
+    }
+
+    unseen = None
+    if not np.isnan(later).all():
+        edges = band(target, predicted, history, new, step, floor)
+        scores = (score_between(target, found, new, len(target)) for found in (predicted, persistence(target, horizon)))
+        unseen = Unseen(Backtest(table[plan.task.target], predicted, *edges, new, new).table(), *scores)
+    notes = list(ended_inputs(dataset, plan.task))
+    if not notes and not whole_windows(readings, plan.settings)[-1]:
+        notes.append(
+            "The latest window has a gap, or is shorter than the look-back. Training means stand in for what is missing."
+        )
+    if plan.settings.train_on_all and result.summary.ending != "stopped":
+        notes.append("The model was fitted again on all rows. Its band and verdict come from the split run.")
+    return Outlook(pd.DataFrame(ahead), errors, floor, unseen, notes)
+
+
+def chance(outlook: Outlook, level: float, above: bool) -> pd.Series:
+    """By lead, from 0 to 1: the share of recent errors that would carry the forecast past the level."""
+    outcomes = (outlook.table["predicted"].to_numpy() + outlook.errors).clip(outlook.floor)
+    shares = crosses(outcomes, level, above).sum(axis=0) / (~np.isnan(outcomes)).sum(axis=0).clip(1)
+    return pd.Series(shares, pd.RangeIndex(1, len(shares) + 1, name="lead"), name="chance")
+
+
+def importance(result: Result, dataset: Dataset) -> pd.Series:
+    """The RMSE that scrambling each column adds on the latest rows after training, largest first."""
+    plan, table = result.summary.plan, matching(result, dataset)
+    start = max(split_rows(pd.DatetimeIndex(table.index), plan.task)[0], len(table) - IMPORTANCE_ROWS)
+    lead_in = min(start, SPANS[-1] * plan.settings.look_back + plan.task.horizon)
+    readings = Readings.of(table.iloc[start - lead_in :], plan)
+    target, random = readings.values[0], np.random.default_rng(0)
+
+    def error(values: np.ndarray) -> float:
+        errors = errors_between(target, run_on(result, replace(readings, values=values)), lead_in, len(target))
+        if np.isnan(errors).all():
+            raise Refusal(f"{dataset.about.name} has no readings after this run's training period to measure on.")
+        return rms(errors)
+
+    intact, added = error(readings.values), {}
+    for column, name in enumerate(plan.task.columns):
+        # Whole pieces change places. Shuffling single readings would feed the model jumps that no weather makes.
+        values, present = readings.values.copy(), ~np.isnan(readings.values[column])
+        pieces = np.array_split(values[column, present], 17)
+        order = random.permutation(len(pieces))
+        values[column, present] = np.concatenate([pieces[i] for i in np.roll(order, 1)[np.argsort(order)]])
+        added[name] = error(values) - intact
+    return pd.Series(added, name="added RMSE").sort_values(ascending=False)
+
+
+def weight_map(result: Result, lead: int = 1) -> pd.DataFrame | None:
+    """The regressor's first-power weights at a lead, input by lag, in the target's units per standard deviation."""
+    plan, weights = result.summary.plan, sound_weights(result)
+    if plan.settings.model == "lstm":
+        return None
+    features = name_features(plan)
+    if any(name not in weights or weights[name].shape[-1] < len(features) for name in ("coefficients", "spread")):
+        raise Refusal(DAMAGED)
+    sizes = weights["coefficients"][lead - 1, 1 : len(features) + 1]
+    sizes = sizes * weights["spread"] if plan.settings.features == "raw" else sizes
+    cells = pd.DataFrame({"input": [f.column for f in features], "lag": [f.lag for f in features], "weight": sizes})
+    # A direction has two weights at each lag, its sine's and its cosine's. The larger speaks for it.
+    cells = (
+        cells.dropna()
+        .astype({"lag": int})
+        .sort_values("weight", key=abs)
+        .drop_duplicates(["input", "lag"], keep="last")
+    )
+    return cells.pivot(index="input", columns="lag", values="weight").reindex(plan.task.columns)
+
+
+def predict_windows(result: Result, windows: Windows) -> pd.Series:
+    """The hour after each undated window, by id."""
+    plan, hours = result.summary.plan, windows.values.shape[1]
+    settings = plan.settings
+    needs = {
+        f"a step of {result.summary.step.words()}": result.summary.step.seconds != 3_600,
+        f"a look-back of {settings.look_back}": settings.look_back > hours,
+        "the date or the time of day": settings.time_of_day or settings.time_of_year,
+        "trailing means of earlier hours": settings.trailing_means and settings.features == "engineered",
+        "the LSTM's memory of earlier hours": settings.model != "regressor",
+    }
+    if causes := [cause for cause, needed in needs.items() if needed]:
+        raise Refusal(
+            f"This run needs more than {hours} undated hours: {'; '.join(causes)}. Train with one of the homework presets."
+        )
+    require_inputs(result, windows.items, "these windows do")
+    values = windows.values[:, :, [windows.items.index(name) for name in plan.task.columns]].astype(float)
+    # Every id needs an answer, so a window whose last hour is missing is forecast from its latest reading.
+    values[:, -1, 0] = pd.DataFrame(values[:, :, 0]).ffill(axis=1).iloc[:, -1]
+    if (empty := np.isnan(values[:, -1, 0])).any():
+        raise Refusal(f"{windows.ids[empty.argmax()]} has no reading of {plan.task.target} to forecast from.")
+    predicted = run_on(result, Readings.undated(values))[hours - 1 :: hours, 0]
+    return pd.Series(predicted, pd.Index(windows.ids, name="id"), name="value")
