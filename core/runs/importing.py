@@ -1,0 +1,54 @@
+"""Bringing data into the store, from files and from sites."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from core.data.dataset import Dataset
+from core.data.update import add_newer
+from core.errors import Refusal
+from core.progress import Progress
+from core.runs.executor import Live
+from core.runs.records import Data, Import
+from core.runs.store import Store
+from core.runs.workbench import Workbench
+from core.scrape.scraped import Scraped
+from core.scrape.sites import fetch_newer
+
+
+@contextmanager
+def importing(store: Store, name: str) -> Iterator[None]:
+    """Leave a trace only if the process dies meanwhile, so that the import shows as interrupted."""
+    job = store.add(Import(name=name))
+    try:
+        yield
+    finally:
+        with suppress(Refusal):
+            store.delete(job)
+
+
+def extend(store: Store, data: Data, newer: Dataset) -> str:
+    """Add newer readings to a saved dataset, and say what changed."""
+    if data.is_sample:
+        raise Refusal("A sample cannot grow. Download it, import that file, and add the newer data to it.")
+    update = add_newer(store.load(data), newer)
+    store.grow(data, update.dataset)
+    return update.sentence
+
+
+def start_scrape(
+    bench: Workbench, name: str, scrape: Callable[[Progress], Scraped], into: Data | None = None
+) -> Import:
+    def fetch(job: Import, live: Live) -> None:
+        scraped = scrape(live)
+        data = into or bench.store.save([scraped.dataset])[0]
+        outcome = extend(bench.store, into, scraped.dataset) if into else f"Saved as {data.name}."
+        bench.store.change(job, state="done", dataset=data.id, outcome=outcome, problems=scraped.problems)
+
+    return bench.start(bench.store.add(Import(name=name)), fetch)
+
+
+def start_refresh(bench: Workbench, data: Data) -> Import:
+    dataset = bench.store.load(data)
+    return start_scrape(
+        bench, f"Newer data for {data.name}", lambda live: fetch_newer(dataset, bench.store.scrapes, live), into=data
+    )

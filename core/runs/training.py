@@ -1,0 +1,53 @@
+"""Training a run, and using one that is saved."""
+
+from functools import lru_cache, partial
+
+import pandas as pd
+
+from core.data.dataset import Dataset
+from core.data.windows import Windows
+from core.evaluation.apply import Outlook
+from core.models import MODELS
+from core.plan import check
+from core.runs import calls
+from core.runs.executor import Call, Live
+from core.runs.records import Data, Run
+from core.runs.store import describe
+from core.runs.workbench import Workbench
+from core.settings import Plan
+
+
+def start_run(bench: Workbench, data: Data, plan: Plan, label: str = "", urgent: bool = True) -> Run:
+    check(bench.store.load(data), plan)
+    name = f"{label or MODELS[plan.settings.model].label} {bench.store.count(Run) + 1}: {plan.task.target}"
+
+    def train(run: Run, live: Live) -> None:
+        live.total = plan.settings.epochs
+        bench.store.finish(run, bench.run(partial(calls.train, plan), data, live, urgent))
+
+    return bench.start(bench.store.begin(Run(name=name, data=data, plan=plan), data), train)
+
+
+def retrain_on_all(bench: Workbench, run: Run, data: Data) -> Run:
+    """The same settings on every row of `data`, which may be newer than the run's own."""
+    settings = run.plan.settings.model_copy(update={"train_on_all": True})
+    return start_run(bench, data, Plan(task=run.plan.task, settings=settings))
+
+
+def outlook(bench: Workbench, run: Run, dataset: Dataset | None = None, urgent: bool = True) -> Outlook:
+    """The steps after the end of a dataset, by default the run's own."""
+    work = partial(calls.outlook, bench.store.result(run))
+    if dataset is None:
+        return bench.run(work, run.data, Live(), urgent)
+    return bench.workers.run(Call(work, dataset.about, describe(dataset).table), dataset.table, Live(), urgent)
+
+
+@lru_cache(maxsize=32)
+def importance(bench: Workbench, id: str) -> pd.Series:
+    run = bench.store.get(Run, id)
+    return bench.run(partial(calls.importance, bench.store.result(run)), run.data, Live())
+
+
+def predict_windows(bench: Workbench, run: Run, windows: Windows) -> pd.Series:
+    predicted = bench.run(partial(calls.windows, bench.store.result(run), windows), run.data, Live())
+    return predicted.rename("value").rename_axis("id")
