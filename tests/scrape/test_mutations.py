@@ -78,6 +78,6 @@ def test_mutated_places_are_usable_or_refused(mutated_open_meteo):
 @pytest.mark.parametrize("kind", ["daily", "air-quality"])
 def test_mutated_readings_are_read_soundly_or_refused(mutated_open_meteo, kind):
     request = open_meteo.Place(**PLACES[0]), kind, date(2024, 1, 1), date(2024, 1, 2), Progress()
-    for result in unless_refused(lambda: open_meteo.scrape(*request), 30):
+    for result in unless_refused(lambda: open_meteo.scrape(*request), 80):
         assert_sound(result.dataset.table)
         assert len(result.dataset.table) <= 48
