@@ -4,6 +4,7 @@ from statistics import fmean
 
 import pandas as pd
 
+from core.data.step import Step
 from core.data.wording import counted, listed
 from core.errors import Refusal
 from core.evaluation.apply import Outlook
@@ -15,6 +16,10 @@ from core.models import MODELS
 def amount(value: float, unit: str = "") -> str:
     """Three figures, and never fewer than the whole number has."""
     return f"{value:,.0f} {unit}".strip() if abs(value) >= 100 else f"{value:#.3g} {unit}".strip()
+
+
+def steps_of(step: Step) -> str:
+    return f"{step.unit}s" if step.count == 1 else f"steps of {step.words()}"
 
 
 def ending(summary: Summary) -> str:
@@ -53,6 +58,12 @@ def score_table(summary: Summary) -> pd.DataFrame:
     scored |= {name.capitalize(): (rule.validation, rule.test) for name, rule in summary.rules.items()}
     rows = [(name, validation.rmse, test.rmse, test.mae) for name, (validation, test) in scored.items()]
     return pd.DataFrame(rows, columns=["Forecast", "Validation RMSE", "Test RMSE", "Test MAE"])
+
+
+def forecast_sentence(outlook: Outlook, summary: Summary) -> str:
+    time, predicted, lower, upper = outlook.table.iloc[0]
+    band = "" if pd.isna(lower) else f", likely {amount(lower)} to {amount(upper)}"
+    return f"{summary.plan.task.target} for {summary.step.stamp(time)}: {amount(predicted, summary.unit)}{band}"
 
 
 def unseen_sentence(outlook: Outlook, summary: Summary) -> str:

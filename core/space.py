@@ -61,6 +61,15 @@ def usual_range(knob: str, settings: Settings) -> tuple[float, float]:
     return (max(1, value // below) if is_whole(knob) else value / below), min(most, value * above)
 
 
+def usual_values(knob: str, settings: Settings) -> list[float]:
+    """Values to sweep, doubling through the default."""
+    fixed: dict[str, list[float]] = {"layers": [1, 2, 3], "degree": [1, 2, 3], "ridge": [1e-4, 1e-3, 0.01, 0.1, 1]}
+    if knob in fixed:
+        return fixed[knob]
+    values = (getattr(settings, knob) * factor for factor in (1 / 8, 1 / 4, 1 / 2, 1, 2, 4))
+    return sorted({max(1, round(value)) if is_whole(knob) else value for value in values})
+
+
 def settle(space: Space, settings: Settings) -> Space:
     """Fill in what was left open. Refuse a knob that the model lacks, and values that the knob cannot take."""
     usable = searchable(settings.model)

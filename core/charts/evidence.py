@@ -11,19 +11,22 @@ import plotly.graph_objects as go
 from core.charts.style import ACTUAL, RULE, axis, bars, dots, faint, figure, level, line, plain, run_colour, titled
 from core.evaluation.evidence import error_by
 from core.evaluation.result import PERSISTENCE, Result, Summary
+from core.findings import steps_of
 
 MOST_DOTS = 2500
 DASHES = ("dash", "dot", "dashdot", "longdash")
 
 
 def lead_axis(summary: Summary) -> dict[str, Any]:
-    unit = f"{summary.step.unit}s" if summary.step.count == 1 else f"steps of {summary.step.words()}"
-    return axis(f"Lead ({unit})", **({"dtick": 1} if summary.plan.task.horizon <= 12 else {}))
+    return axis(f"Lead ({steps_of(summary.step)})", dtick=1 if summary.plan.task.horizon <= 12 else None)
 
 
 def cycle_axis(part: str) -> dict[str, Any]:
-    months = {"tickvals": list(range(1, 13)), "ticktext": calendar.month_abbr[1:]}
-    return axis(**months) if part == "month" else axis("Hour", dtick=3)
+    return (
+        axis(tickvals=list(range(1, 13)), ticktext=calendar.month_abbr[1:])
+        if part == "month"
+        else axis("Hour", dtick=3)
+    )
 
 
 def _by_lead(values: list[float | None]) -> pd.Series:

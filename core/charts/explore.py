@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from core.charts.evidence import cycle_axis
 from core.charts.style import ACTUAL, axis, band, bars, figure, line
 from core.data.step import Step
+from core.findings import steps_of
 
 
 def profile_chart(profile: pd.DataFrame, label: str) -> go.Figure:
@@ -15,5 +16,5 @@ def profile_chart(profile: pd.DataFrame, label: str) -> go.Figure:
 
 
 def autocorrelation_chart(correlation: pd.Series, step: Step) -> go.Figure:
-    x, y = axis(f"Lag (steps of {step.words()})"), axis("Correlation", range=[min(correlation.min(), 0) - 0.05, 1])
+    x, y = axis(f"Lag ({steps_of(step)})"), axis("Correlation", range=[min(correlation.min(), 0) - 0.05, 1])
     return figure([bars(correlation, "Correlation", ACTUAL)], "Autocorrelation", x, y, 280, bargap=0.1)

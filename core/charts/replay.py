@@ -22,10 +22,10 @@ def nearest_origin(result: Result, time: pd.Timestamp) -> int:
     """The last origin at or before a time on the data's own clock, or else the first."""
     rows = origins(result)
     times = pd.DatetimeIndex(result.backtest.actual.index).tz_localize(None)[rows]
-    return int(rows[max(times.searchsorted(time, side="right") - 1, 0)])
+    return int(rows[max(int((times <= time).sum()) - 1, 0)])
 
 
-def replay_chart(result: Result, origin: int) -> go.Figure:
+def replay_chart(result: Result, origin: int, colour: str = run_colour(0)) -> go.Figure:
     backtest, step = result.backtest, result.summary.step
     actual, horizon, stride = backtest.actual, backtest.horizon, max(1, backtest.horizon // 12)
     rows = np.intersect1d(origin + stride * np.arange(FRAMES), origins(result))
@@ -39,8 +39,8 @@ def replay_chart(result: Result, origin: int) -> go.Figure:
         )
         return [
             line(actual.iloc[start : row + 1], "Actual", ACTUAL, 2.2),
-            line(ahead["predicted"], "Forecast", run_colour(0), 2.6),
-            band(ahead[["lower", "upper"]], BAND, run_colour(0)),
+            line(ahead["predicted"], "Forecast", colour, 2.6),
+            band(ahead[["lower", "upper"]], BAND, colour),
             dots(clock(now.index), now.to_numpy(), "Origin", ACTUAL, 11, showlegend=False, hoverinfo="skip"),
         ]
 

@@ -94,7 +94,7 @@ def forecast_chart(
     traces, summary = [], forecasts[0][0]
     for number, (each, actual, table) in enumerate(forecasts):
         ahead, colour = table.set_index("time"), run_colour(number)
-        past = actual.loc[: actual.last_valid_index()].iloc[-max(4 * len(table), 28) :]  # type: ignore[misc]
+        past = actual.loc[: actual.last_valid_index()].iloc[-max(4 * len(table), 28) :]
         name = f"Forecast of {each.plan.task.target}" if len(forecasts) > 1 else "Forecast"
         now = past.iloc[-1:]
         edges = pd.concat([pd.DataFrame({"lower": now, "upper": now}), ahead[["lower", "upper"]]])

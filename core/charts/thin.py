@@ -26,8 +26,8 @@ def thin(series: pd.Series, window: Window | None = None) -> pd.Series:
     values = series.to_numpy()
     if window is None:
         return series.iloc[telling_rows(values)]
-    start, end = pd.DatetimeIndex(series.index).tz_localize(None).searchsorted([time.floor("s") for time in window])
-    start, end = max(start - 1, 0), end + 1
+    ends = pd.DatetimeIndex(series.index).tz_localize(None).searchsorted([time.floor("s") for time in window])
+    start, end = max(int(ends[0]) - 1, 0), int(ends[1]) + 1
     detail = start + telling_rows(values[start:end])
     return series.iloc[np.union1d(detail, telling_rows(values, BUCKETS // 4))]
 

@@ -113,7 +113,7 @@ def _training_commands(commands: Any) -> None:
         "--search",
         nargs="+",
         metavar="KNOB[=LOW:HIGH]",
-        help=f"from {', '.join(flag(knob)[2:] for knob in KNOBS)} (default: the model's main knobs, around their defaults)",
+        help=f"from {', '.join(flag(knob)[2:] for knob in KNOBS)} (default: the model's main knobs)",
     )
     tune.add_argument("--sweep", metavar="KNOB=A,B,C", help="try just these values of one knob")
     tune.add_argument("--resume", metavar="SEARCH", help="carry on with a search that was stopped or interrupted")

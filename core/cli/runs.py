@@ -8,6 +8,7 @@ from core.data.reading import File
 from core.data.tidy import to_csv
 from core.data.windows import read_answers, read_windows
 from core.errors import Refusal
+from core.findings import against_answers, unseen_sentence
 from core.runs import archive
 from core.runs.executor import Executor
 from core.runs.ranking import run_table
@@ -15,7 +16,6 @@ from core.runs.records import Data, Run
 from core.runs.store import Store
 from core.runs.training import outlook, predict_windows
 from core.runs.workbench import Workbench
-from core.findings import against_answers, unseen_sentence
 
 
 def _open(options: Namespace) -> tuple[Workbench, Run]:

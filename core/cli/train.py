@@ -10,6 +10,7 @@ from core.cli.parser import given
 from core.cli.terminal import check_output, find, follow, open_data, say, show, write
 from core.data.tidy import to_csv
 from core.errors import Refusal
+from core.findings import findings, score_table
 from core.flags import flag
 from core.plan import plan
 from core.runs import batch
@@ -22,7 +23,6 @@ from core.runs.workbench import Workbench
 from core.runs.workers import Workers
 from core.settings import Settings, Task
 from core.space import Budget, Space, make_space
-from core.findings import findings, score_table
 
 
 @contextmanager

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from core.data.dataset import Dataset
+from core.data.reading import Reading
 from core.data.update import add_newer
 from core.errors import Refusal
 from core.progress import Progress
@@ -24,6 +25,30 @@ def importing(store: Store, name: str) -> Iterator[None]:
     finally:
         with suppress(Refusal):
             store.delete(job)
+
+
+def replace_datasets(store: Store, made: list[Data], datasets: list[Dataset]) -> tuple[list[Data], list[Data]]:
+    """Save a file's new reading in place of what its last one `made`. Returns all that is saved, and what is new."""
+    untouched = [data for data in store.all(Data) if data in made]
+    for data in untouched:
+        store.delete(data)
+    known = {data.id for data in store.all(Data)}
+    saved = store.save(datasets)
+    return saved, [data for data in saved if data.id not in known]
+
+
+def station_like(reading: Reading, data: Data) -> Dataset:
+    """The station of a file that carries on a saved dataset."""
+    return reading.pick(data.about.series[0] if data.about.series and reading.datasets[0].about.series else None)
+
+
+def save_joined(store: Store, data: Data, newer: Dataset) -> Data:
+    """A dataset and a file of newer readings, saved as one under the file's name."""
+    joined = add_newer(store.load(data), newer).dataset
+    about = joined.about.model_copy(
+        update=newer.about.model_dump(include={"name", "group"}) | {"source": newer.about.source}
+    )
+    return store.save([Dataset(about, joined.table)])[0]
 
 
 def extend(store: Store, data: Data, newer: Dataset) -> str:

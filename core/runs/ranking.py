@@ -9,6 +9,7 @@ from core.runs.records import Run
 from core.settings import Settings, Task
 
 KNOBS = ["look_back", "hidden_size", "epochs", "learning_rate"]
+ENDS = (("min", "max"), ("low", "high"), ("低", "高"), ("최저", "최고"), ("tn", "tx"), ("mín", "máx"))
 SCORES = ["validation_rmse", "test_rmse", "test_mae", "fit_seconds"]
 
 
@@ -47,6 +48,15 @@ def labels(runs: list[Run]) -> list[str]:
     """The runs' names, with the id where two are alike."""
     names = [run.name for run in runs]
     return [run.name if names.count(run.name) == 1 else f"{run.name} ({run.id})" for run in runs]
+
+
+def partner(run: Run, runs: list[Run]) -> Run | None:
+    """The newest run for the other end of a range: max for min, on the same readings and as far ahead."""
+    target = run.plan.task.target.lower()
+    others = {target.replace(one, other) for pair in ENDS for one, other in (pair, pair[::-1]) if one in target}
+    alike = (each for each in runs if each.state == "done" and each.plan.task.target.lower() in others)
+    ahead = (run.data.table, run.plan.task.horizon)
+    return next((each for each in alike if (each.data.table, each.plan.task.horizon) == ahead), None)
 
 
 def _words(value: object) -> str:

@@ -7,8 +7,9 @@ import pandas as pd
 from core.data.dataset import Dataset
 from core.data.windows import Windows
 from core.evaluation.apply import Outlook
+from core.flags import choices_of
 from core.models import MODELS
-from core.plan import check
+from core.plan import check, plan
 from core.runs import calls
 from core.runs.executor import Call, Live
 from core.runs.records import Data, Run
@@ -17,21 +18,23 @@ from core.runs.workbench import Workbench
 from core.settings import Plan
 
 
-def start_run(bench: Workbench, data: Data, plan: Plan, label: str = "", urgent: bool = True) -> Run:
-    check(bench.store.load(data), plan)
-    name = f"{label or MODELS[plan.settings.model].label} {bench.store.count(Run) + 1}: {plan.task.target}"
+def start_run(bench: Workbench, data: Data, planned: Plan, label: str = "", urgent: bool = True) -> Run:
+    check(bench.store.load(data), planned)
+    name = f"{label or MODELS[planned.settings.model].label} {bench.store.count(Run) + 1}: {planned.task.target}"
 
     def train(run: Run, live: Live) -> None:
-        live.total = plan.settings.epochs
-        bench.store.finish(run, bench.run(partial(calls.train, plan), data, live, urgent))
+        live.total = planned.settings.epochs
+        bench.store.finish(run, bench.run(partial(calls.train, planned), data, live, urgent))
 
-    return bench.start(bench.store.begin(Run(name=name, data=data, plan=plan), data), train)
+    return bench.start(bench.store.begin(Run(name=name, data=data, plan=planned), data), train)
 
 
 def retrain_on_all(bench: Workbench, run: Run, data: Data) -> Run:
     """The same settings on every row of `data`, which may be newer than the run's own."""
-    settings = run.plan.settings.model_copy(update={"train_on_all": True})
-    return start_run(bench, data, Plan(task=run.plan.task, settings=settings))
+    choices = choices_of(run.plan) | {"train_on_all": True}
+    if data.table != run.data.table:
+        del choices["validation_start"], choices["test_start"]
+    return start_run(bench, data, plan(bench.store.load(data), choices))
 
 
 def outlook(bench: Workbench, run: Run, dataset: Dataset | None = None, urgent: bool = True) -> Outlook:

@@ -129,7 +129,8 @@ def weigh(tuned: list[float], untouched: list[float]) -> str:
     """One sentence on whether the gain is larger than the luck of the seed."""
     scale = fmean(untouched) or 1
     gain = (fmean(untouched) - fmean(tuned)) / scale
-    said = f"The best settings have {abs(gain):.1%} {'lower' if gain >= 0 else 'higher'} validation error than the defaults"
+    way = "lower" if gain >= 0 else "higher"
+    said = f"The best settings have {abs(gain):.1%} {way} validation error than the defaults"
     if len(tuned) == 1:
         return f"{said}; this model uses no seed, so none of that is the luck of one."
     luck = T_95 * ((variance(tuned) + variance(untouched)) / len(tuned)) ** 0.5 / scale

@@ -62,8 +62,8 @@ class Workbench:
         """None once the job has ended, and for a job of another process."""
         return self._jobs.get(job.id, (None, None))[1]
 
-    def stop(self, job: Job) -> None:
-        if live := self.live(job):
+    def stop(self, *jobs: Job) -> None:
+        for live in filter(None, map(self.live, jobs)):
             live.stop.set()
 
     def wait(self, job: J, seconds: float | None = None) -> J:

@@ -31,6 +31,12 @@ def search_places(name: str) -> list[Place]:
     return service.ask("/v1/search", Places, name=name.strip(), count=20, language="en").results
 
 
+def usual_span(kind: str) -> tuple[date, date]:
+    """Ten years of days or three of hours, up to today."""
+    today = scraped.now().date()
+    return date(today.year - (10 if kind == "daily" else 3), 1, 1), today
+
+
 def scrape(place: Place, kind: str, first: date, last: date, progress: Progress) -> Scraped:
     """Fetch the days from `first` to `last`, in the place's standard time whatever the season."""
     return _Download(place, kind, place.standard_offset, progress).run(first, last)

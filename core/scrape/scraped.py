@@ -1,7 +1,6 @@
 """What every scraper hands back."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 import pandas as pd
 
@@ -25,15 +24,8 @@ def finish(about: About, table: pd.DataFrame, arrived: pd.Series, advice: str, *
     """Put the readings on their step and name the faulty months. `arrived` has a truth for each time that is due."""
     shares = arrived.groupby(pd.DatetimeIndex(arrived.index).to_period("M")).mean()
     faults = {"Incomplete": shares[(shares > 0) & (shares < 1)], "Missing": shares[shares == 0]}
-    named = [f"{fault}: {_listed(pd.PeriodIndex(months.index))}." for fault, months in faults.items() if len(months)]
+    named = [f"{fault}: {', '.join(map(str, months.index))}." for fault, months in faults.items() if len(months)]
     problems = " ".join([*named, advice]) if named else ""
     entries = (*notes, Entry(topic="Months", text=problems, notable=True)) if problems else notes
     table = table.sort_index().asfreq(about.step.freq).rename_axis("time")
     return Scraped(Dataset(about.model_copy(update={"receipt": Receipt(entries=entries)}), table), problems)
-
-
-def _listed(months: pd.PeriodIndex) -> str:
-    """Every month by name, but more than a year in a row by its two ends."""
-    in_a_row = groupby(enumerate(months), lambda pair: pair[1].ordinal - pair[0])
-    runs = [[str(month) for _, month in run] for _, run in in_a_row]
-    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 12 else ", ".join(run) for run in runs)

@@ -20,13 +20,9 @@ OVERLAP = pd.Timedelta(days=14)
 """The last readings are fetched again, since sites publish some late and revise others."""
 
 
-def can_fetch_newer(dataset: Dataset) -> bool:
-    return dataset.about.source.kind in SITES
-
-
 def fetch_newer(dataset: Dataset, cache: Path, progress: Progress) -> Scraped:
     """Fetch from a little before the dataset's end until now, on the dataset's own clock."""
-    if not can_fetch_newer(dataset):
+    if dataset.about.source.kind not in SITES:
         raise Refusal(f"{dataset.about.name} was not scraped from a site. Add newer data from a file.")
     source = dataset.about.source
     return SITES[source.kind](source.request, dataset.times[-1] - OVERLAP, cache, progress)

@@ -139,7 +139,9 @@ def test_a_longer_limit_ends_the_download_and_keeps_what_came(serve, limit, says
     asked = serve(open_meteo_site, faults={"archive": [None, open_meteo_error(429, f"{limit} limit exceeded.")]})
     result = scrape("daily", "2016-01-01", "2024-12-31")
     assert result.dataset.times[-1] == pd.Timestamp("2018-12-31")
-    assert result.problems.startswith("Missing: 2019-01 to 2024-12. ")
+    assert result.problems.startswith(
+        f"Missing: {', '.join(map(str, pd.period_range('2019-01', '2024-12', freq='M')))}. "
+    )
     assert says in result.problems
     assert len(asked) == 2
 

@@ -7,7 +7,7 @@ from core.data.samples import load_sample
 from core.errors import Refusal
 from core.progress import Progress
 from core.scrape import tianqi
-from core.scrape.sites import can_fetch_newer, fetch_newer
+from core.scrape.sites import fetch_newer
 from tests.stand_ins import tianqi_days, tianqi_page, tianqi_site
 
 
@@ -124,7 +124,7 @@ def test_an_unknown_city_is_given_up_after_a_year_of_pages(serve, scrape):
 def test_the_sites_refusal_ends_the_scrape_and_keeps_what_came(serve, scrape):
     asked = serve(tianqi_site, faults={"202001": [403]})
     problems = scrape("2019-12", "2024-02").problems
-    assert "Missing: 2020-01 to 2024-02." in problems
+    assert f"Missing: {', '.join(map(str, pd.period_range('2020-01', '2024-02', freq='M')))}." in problems
     assert "refuses" in problems
     assert months(asked) == ["201912", "202001"]
 
@@ -156,13 +156,11 @@ def test_stop_returns_the_finished_months(serve, scrape):
 def test_newer_days_overlap_the_dataset_and_reach_yesterday(serve, scrape, tmp_path):
     serve(tianqi_site)
     dataset = scrape("2024-10", "2024-11").dataset
-    assert can_fetch_newer(dataset)
     newer = fetch_newer(dataset, tmp_path, Progress()).dataset
     pd.testing.assert_frame_equal(newer.table, tianqi_days("2024-11", "2025-01")[:"2025-01-19"])
 
 
 def test_only_a_scraped_dataset_has_newer_data(tmp_path):
     sample = load_sample("seattle-weather")
-    assert not can_fetch_newer(sample)
     with pytest.raises(Refusal, match="from a file"):
         fetch_newer(sample, tmp_path, Progress())

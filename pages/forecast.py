@@ -1,0 +1,154 @@
+"""The steps after the end of the data, from a saved run."""
+
+from operator import attrgetter
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.charts.series import forecast_chart, unseen_chart
+from core.data.dataset import Dataset
+from core.data.tidy import to_csv
+from core.data.windows import read_windows
+from core.evaluation.apply import Outlook, chance
+from core.findings import forecast_sentence, unseen_sentence
+from core.report import report_html
+from core.runs import archive
+from core.runs.importing import save_joined, station_like
+from core.runs.ranking import labels, partner
+from core.runs.records import Data, Run
+from core.runs.store import describe
+from core.runs.training import outlook, retrain_on_all
+from pages.widgets import desk
+from pages.widgets.actions import download, link
+from pages.widgets.chart import chart
+from pages.widgets.controls import showing
+from pages.widgets.homework import homework
+from pages.widgets.jobs import progress, remembered, stop_button, watch
+from pages.widgets.limits import limits, pick_limit
+from pages.widgets.results import pick_lead
+from pages.widgets.server import bench, store
+from pages.widgets.text import error, note, plain, refusals, verdict
+from pages.widgets.upload import show_trouble, upload_box
+
+
+def page() -> None:
+    left, right = st.columns([1, 3], gap="medium")
+    picker, options = left.container(), left.container()
+    with left.expander("Load an exported run", icon=":material/upload:"), refusals():
+        load_exported()
+    with right.container():
+        asked = remembered(Run, "run")
+    finished = [run for run in store().all(Run) if run.state == "done"]
+    if not (run := next(iter(asked or finished), None)):
+        with right:
+            st.info("Train a model first, and its forecast appears here.", icon=":material/lightbulb:")
+            link("Train a model", "train", "arrow_forward", primary=True)
+        return
+    with picker:
+        pick_run(run, finished)
+    with right, refusals():
+        if run.running:
+            watch([run], lambda now: progress(now[0], "epochs"), every=0.2)
+            stop_button([run])
+        elif run.state != "done":
+            error(f"{run.name} has no forecast. {run.trouble}")
+        else:
+            use(run, finished, options)
+
+
+def load_exported() -> None:
+    file = st.file_uploader("A .morrow file", key="exported", on_change=lambda: st.session_state.update(load=True))
+    if file and st.session_state.pop("load", False):
+        desk.put(run=archive.load_run(store(), file.getvalue()).id)
+
+
+def pick_run(run: Run, finished: list[Run]) -> None:
+    runs = finished if run.state == "done" else [run, *finished]
+    names = {each.id: f"{name} · {each.data.name}" for each, name in zip(runs, labels(runs), strict=True)}
+    st.selectbox(
+        "Run", names, format_func=names.__getitem__, **showing("forecast-run", run.id, lambda id: desk.put(run=id))
+    )
+
+
+def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
+    verdict(store().result(run).summary)
+    with options:
+        saved = pick_data(run)
+        upload = upload_box("Or forecast from a file", "ahead", "Newer data, or the PM2.5 homework's test file.")
+    if len(upload.files) == 1 and (windows := read_windows(upload.files[0])):
+        homework(run, windows, options)
+        return
+    upload.read()
+    show_trouble(upload)
+    if upload.reading:
+        dataset = station_like(upload.reading, run.data)
+        ahead(run, finished, describe(dataset), dataset, options)
+    elif not upload.files:
+        ahead(run, finished, saved, store().load(saved), options)
+
+
+def pick_data(run: Run) -> Data:
+    """The run's dataset as it stands today, or another with the same step."""
+    alike = {data.id: data for data in store().datasets() if data.about.step == run.data.about.step}
+    datasets = {run.data.id: run.data} | alike
+    id = st.selectbox("Forecast from", datasets, format_func=lambda id: datasets[id].name, key=f"from-{run.id}")
+    return datasets[id]
+
+
+@st.cache_resource(
+    max_entries=16, show_spinner="Forecasting", hash_funcs={Run: attrgetter("id"), Data: attrgetter("table")}
+)
+def outlook_of(run: Run, data: Data, _dataset: Dataset) -> Outlook:
+    return outlook(bench(), run, _dataset)
+
+
+def ahead(run: Run, finished: list[Run], data: Data, dataset: Dataset, options: DeltaGenerator) -> None:
+    result, seen = store().result(run), outlook_of(run, data, dataset)
+    summary, other = result.summary, partner(run, finished)
+    with options:
+        fits = other and set(other.plan.task.columns) <= set(dataset.table)
+        runs = [run, other] if other and fits and st.toggle(plain(f"Draw with {other.name}"), value=True) else [run]
+        limit = pick_limit(summary)
+    tables = [outlook_of(each, data, dataset).table for each in runs]
+    drawn = [
+        (store().result(each).summary, dataset.table[each.plan.task.target], table)
+        for each, table in zip(runs, tables, strict=True)
+    ]
+    st.markdown(f"#### {plain(forecast_sentence(seen, summary))}")
+    chart(forecast_chart(drawn, limit[0] if limit else None), "forecast", (run.id, data.table, len(runs)))
+    for line in seen.notes:
+        note(line)
+    table = pd.concat([each.set_index("time") for each in tables], axis=1)
+    if len(runs) > 1:
+        table.columns = pd.Index([f"{each.plan.task.target} {part}" for each in runs for part in table.columns[:3]])
+    if limit:
+        table["chance"] = chance(seen, *limit).set_axis(seen.table["time"])
+    actions(run, data, dataset, table.reset_index(), bool(seen.unseen))
+    if limit:
+        limits(result, seen, *limit)
+    if seen.unseen:
+        st.info(plain(unseen_sentence(seen, summary)), icon=":material/fact_check:")
+        chart(unseen_chart(seen.unseen.table, summary, pick_lead([summary])), "unseen", (run.id, data.table))
+    columns = {
+        name: st.column_config.NumberColumn(format="percent" if name == "chance" else "%.4g") for name in table.columns
+    }
+    st.dataframe(table.rename(index=summary.step.stamp), column_config=columns, placeholder="", alt="The forecast")
+
+
+def actions(run: Run, data: Data, dataset: Dataset, table: pd.DataFrame, newer: bool) -> None:
+    name = f"morrow-{run.id}"
+    with st.container(horizontal=True):
+        download("Download forecast", lambda: to_csv(table), f"{name}-forecast.csv")
+        download("Download report", lambda: report_html(bench(), run), f"{name}.html", "One file that opens offline.")
+        help = "One file for another machine. It holds the readings that the run uses."
+        download("Export run", lambda: archive.export_run(store(), run), name + archive.SUFFIX, help)
+        spent = run.plan.settings.train_on_all and not newer
+        if not spent and st.button("Retrain on all data", icon=":material/refresh:"):
+            if data.id not in {run.data.id, *(saved.id for saved in store().datasets())}:
+                data = save_joined(store(), run.data, dataset)
+            desk.put(run=retrain_on_all(bench(), run, data).id)
+            st.rerun()
+
+
+page()

@@ -1,0 +1,40 @@
+"""The chance of crossing a level, and how such calls fared in the test period."""
+
+import streamlit as st
+
+from core.charts.evidence import chance_chart
+from core.evaluation.apply import Outlook, chance
+from core.evaluation.evidence import crossings
+from core.evaluation.result import Result, Summary
+from pages.widgets.chart import chart
+from pages.widgets.text import note, plain
+
+
+def pick_limit(summary: Summary) -> tuple[float, bool] | None:
+    """The level, and whether it is crossed upward."""
+    key = f"limit-{summary.plan.task.target}"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        help = "Such as PM2.5 above 75, or frost below 0."
+        side = st.selectbox("Limit", ("Above", "Below"), key=f"{key}-side", help=help, persist_state="session")
+        level = st.number_input("Level", value=None, step=1.0, format="%g", key=key, persist_state="session")
+    return None if level is None else (level, side == "Above")
+
+
+def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
+    summary = result.summary
+    event = f"{summary.plan.task.target} {'above' if above else 'below'} {level:g} {summary.unit}".strip()
+    chances = chance(outlook, level, above).set_axis(outlook.table["time"])
+    peak = f"highest at {summary.step.stamp(chances.idxmax())}: {chances.max():.0%}"  # type: ignore[arg-type]
+    st.markdown(f"#### {plain(f'The chance of {event} is ' + (peak if chances.max() else 'near zero at every lead'))}")
+    picture, record = st.columns(2)
+    with picture:
+        chart(chance_chart(chances, f"Chance of {event}"), "chance")
+    with record:
+        table = crossings(result.backtest, level, above)
+        note("How often the forecast called it in the test period, with persistence in brackets.")
+        both = {
+            name.capitalize().replace("_", " "): table[name].astype(str)
+            + table[f"persistence_{name}"].map(" ({})".format)
+            for name in ("hits", "misses", "false_alarms")
+        }
+        st.dataframe({"Lead": table.index.map(summary.step.words), **both}, hide_index=True, height=220)
