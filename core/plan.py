@@ -121,8 +121,8 @@ def suited_settings(step: Step, origins: np.ndarray) -> dict[str, Any]:
     return {
         "look_back": max(1, min(look_back, typical_run(origins) // 4)),
         "time_of_day": step.seconds < DAY,
-        # With less than two turns of the year, a model takes one year's accidents for the season.
-        "time_of_year": bool(step.seconds < YEAR / 2 and years >= 1.9),
+        # From little more than one year, a model takes that year's accidents for the season.
+        "time_of_year": bool(step.seconds < YEAR / 2 and years >= 1.4),
     }
 
 

@@ -34,7 +34,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     model: ModelName = Field("lstm", title="Model", description="The blend averages the LSTM and the regressor.")
     look_back: int = Field(14, ge=1, le=1024, title="Look-back", description="How many past steps the model reads.")
     hidden_size: int = Field(32, ge=1, le=512, title="Hidden size", description="How much the LSTM can remember.")
-    epochs: int = Field(40, ge=1, le=100_000, title="Epochs", description="The most passes over the training period.")
+    epochs: int = Field(30, ge=1, le=100_000, title="Epochs", description="The most passes over the training period.")
     learning_rate: float = Field(0.01, gt=0, le=1000, title="Learning rate", description="How far each update moves.")
     early_stopping: bool = Field(True, title="Early stopping", description="Stop once validation stops improving.")
     layers: int = Field(1, ge=1, le=4, title="Layers", description="How many LSTMs are stacked.")
@@ -61,9 +61,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     whole_sequence: bool = Field(
         False, title="One sequence", description="Train on the whole period at once, and not on short chunks. Slow."
     )
-    regularise: bool = Field(
-        True, title="Regularise", description="Use dropout, weight decay, gradient clipping and averaged weights."
-    )
+    regularise: bool = Field(True, title="Regularise", description="Use dropout, weight decay and averaged weights.")
 
 
 class Plan(BaseModel, frozen=True):

@@ -16,7 +16,7 @@ from core.evaluation.result import Result, Scores
 from core.evaluation.scores import errors_between, rms, score_between
 from core.evaluation.split import on_clock, split_rows
 from core.models.examples import Weights, predict
-from core.models.features import SPANS, name_features, whole_windows
+from core.models.features import OWN_SPANS, name_features, whole_windows
 from core.models.readings import Readings
 from core.models.rules import persistence
 
@@ -132,7 +132,7 @@ def importance(result: Result, dataset: Dataset) -> pd.Series:
     """The RMSE that scrambling each column adds on the latest rows after training, largest first."""
     plan, table = result.summary.plan, matching(result, dataset)
     start = max(split_rows(pd.DatetimeIndex(table.index), plan.task)[0], len(table) - IMPORTANCE_ROWS)
-    lead_in = min(start, SPANS[-1] * plan.settings.look_back + plan.task.horizon)
+    lead_in = min(start, OWN_SPANS[-1] * plan.settings.look_back + plan.task.horizon)
     readings = Readings.of(table.iloc[start - lead_in :], plan)
     target, random = readings.values[0], np.random.default_rng(0)
 

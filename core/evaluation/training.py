@@ -9,7 +9,7 @@ from core.evaluation.scores import rms
 from core.evaluation.split import scored
 from core.models import MODELS
 from core.models.curve import Curve, Report
-from core.models.examples import Examples, Weights, answers, baseline, feature_matrix, predict
+from core.models.examples import Examples, Weights, answers, baseline, emphasis, feature_matrix, predict
 from core.models.features import name_features, whole_windows
 from core.models.readings import Readings
 from core.settings import Plan
@@ -63,7 +63,15 @@ class Trainer:
         readings, settings = self.readings, self.plan.settings
         x, scaler = feature_matrix(readings, self.plan, training.any(axis=1), curve.pulse)
         groups = np.array([feature.group for feature in name_features(self.plan)])
-        examples = Examples(x, self.answers, readings.stretch[readings.origins], training, validation, groups)
+        examples = Examples(
+            x,
+            self.answers,
+            readings.stretch[readings.origins],
+            training,
+            validation,
+            groups,
+            emphasis(self.answers, training, self.plan),
+        )
         with np.errstate(over="ignore", invalid="ignore"):  # the curve refuses a loss that is not finite
             weights = scaler | MODELS[settings.model].load().train(examples, settings, curve, like)
         weights = {name: np.ascontiguousarray(values) for name, values in weights.items()}

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from core.models import lstm, regressor
+from core.models import linear, lstm
 from core.models.curve import Curve
 from core.models.examples import Examples, Weights
-from core.models.linear import Moments, choose_penalty
 from core.settings import Settings
+
+PREFIX = "regressor."
 
 
 def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | None) -> Weights:
-    training, validation = (
-        Moments.of(examples, mask, settings.degree, curve.pulse) for mask in (examples.training, examples.validation)
-    )
-    penalty = choose_penalty(training, validation, examples.groups, settings, like, curve.pulse)
-    return lstm.train(examples, settings, curve, like) | {"coefficients": training.solve(penalty), "penalty": penalty}
+    earlier = like and {"penalty": like[PREFIX + "penalty"]}
+    regressor = linear.optimum(examples, settings.degree, settings, curve.pulse, earlier)
+    return lstm.train(examples, settings, curve, like) | {PREFIX + name: regressor[name] for name in regressor}
 
 
 def predict(weights: Weights, x: np.ndarray, stretch: np.ndarray, settings: Settings) -> np.ndarray:
-    return (lstm.predict(weights, x, stretch, settings) + regressor.predict(weights, x, stretch, settings)) / 2
+    return (lstm.predict(weights, x, stretch, settings) + linear.apply(weights[PREFIX + "coefficients"], x)) / 2

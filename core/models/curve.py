@@ -11,7 +11,7 @@ from core.settings import Settings
 Report = Callable[[Losses], bool]
 """Hears the curves so far, and answers True to stop."""
 
-PATIENCE = 6
+PATIENCE = 3
 PROGRESS = 1e-3
 """The least fall in validation loss, as a share of it, that renews patience."""
 MOST_POINTS = 400

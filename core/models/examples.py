@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.models import MODELS
-from core.models.features import list_features, name_features
+from core.models.features import Column, Group, list_features, name_features
 from core.models.readings import Readings, ahead
 from core.settings import Plan
 
 Weights = dict[str, np.ndarray]
 Pulse = Callable[[], object]
 """Called often during long work, so that whoever waits hears from it."""
+CLIPPED = (Group.INPUT, Group.INPUT_LEVEL, Group.CYCLE)
+"""A cloudburst or a faulty sensor among these would carry a linear model far from anything that it has seen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,8 @@ class Examples:
     """Which answers to judge by."""
     groups: np.ndarray
     """The Group of each feature."""
+    emphasis: np.ndarray
+    """How much each row counts in training. The mean is 1."""
 
 
 def baseline(readings: Readings, plan: Plan) -> np.ndarray:
@@ -39,6 +43,18 @@ def baseline(readings: Readings, plan: Plan) -> np.ndarray:
 def answers(readings: Readings, plan: Plan) -> np.ndarray:
     future = ahead(readings.values[0].astype(np.float32), plan.task.horizon)[readings.origins]
     return future - baseline(readings, plan).astype(np.float32)
+
+
+def emphasis(y: np.ndarray, training: np.ndarray, plan: Plan) -> np.ndarray:
+    """Wild spells count for less, or a few smoggy weeks would decide the model for the whole year."""
+    if plan.settings.features != "engineered":
+        return np.ones(len(y), np.float32)
+    y, counts = np.where(training, y, 0), training.sum(axis=1)
+    squares = np.einsum("ij,ij->i", y, y, dtype=float) / np.where(counts, counts, np.nan)
+    half = 4 * max(plan.task.horizon, 7)
+    around = Column(np.append(squares, np.full(half, np.nan)), np.zeros(1, int)).mean(2 * half + 1)[half:]
+    weights = (around / (np.nanmean(squares) or 1) + 0.1) ** -0.5
+    return (weights / weights[counts > 0].mean()).astype(np.float32)
 
 
 def feature_matrix(
@@ -59,6 +75,8 @@ def feature_matrix(
         else:
             # A feature that never varied in training taught nothing, so it stays silent.
             x[i] = (values - mean[i]) * (1 / spread[i] if spread[i] > 1e-12 * abs(mean[i]) else 0)
+        if feature.group in CLIPPED:
+            x[i].clip(-3, 3, out=x[i])
         pulse()
     return x.T, {"mean": mean, "spread": spread}
 

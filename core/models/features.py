@@ -1,8 +1,8 @@
 """What a model reads at each origin. No feature uses anything after its origin, or before its stretch."""
 
 from collections.abc import Callable, Iterator
-from enum import IntEnum
-from functools import partial
+from enum import IntEnum, auto
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,27 +12,59 @@ from core.models.calendar import calendar
 from core.models.readings import Readings
 from core.settings import Plan, Settings
 
-INPUT_LAGS = 3
-"""Engineered features read only the latest steps of the other inputs: older ones add noise."""
-SPANS = (1, 4, 16)
+RECENT_LAGS = 4
+INPUT_LAGS = 2
+"""Engineered features read only the latest steps of the other inputs, and means for the rest."""
+OWN_SPANS = (1, 4, 16)
+INPUT_SPANS = (1 / 8, 1 / 2, 4)
 """Of the trailing means, in look-backs."""
 
 
 class Group(IntEnum):
-    """Features that are shrunk together."""
+    """Features that are treated alike."""
 
-    OWN = 0
-    LEVEL = 1
-    INPUT = 2
-    INPUT_LEVEL = 3
-    YEAR = 4
+    WINDOW = auto()
+    LEVEL = auto()
+    RECENT = auto()
+    OLDER = auto()
+    MEAN = auto()
+    INPUT = auto()
+    INPUT_LEVEL = auto()
+    CALENDAR = auto()
+    CYCLE = auto()
 
 
 class Feature(NamedTuple):
     group: Group
-    column: str | None
-    lag: int | None
     compute: Callable[[], np.ndarray]
+    column: str | None = None
+    lag: int | None = None
+
+
+class Column:
+    def __init__(self, values: np.ndarray, stretch: np.ndarray) -> None:
+        self.values, self.stretch = values, stretch
+
+    def lagged(self, lag: int) -> np.ndarray:
+        return np.concatenate([np.full(lag, np.nan), self.values])[: len(self.values)]
+
+    def change(self, lag: int) -> np.ndarray:
+        return self.lagged(lag) - self.values
+
+    @cached_property
+    def sums(self) -> tuple[np.ndarray, np.ndarray]:
+        present = ~np.isnan(self.values)
+        total = np.cumulative_sum(np.where(present, self.values, 0), include_initial=True)
+        return total, np.cumulative_sum(present, include_initial=True)
+
+    def mean(self, span: int) -> np.ndarray:
+        """Of the readings among the last `span` rows."""
+        total, count = self.sums
+        first = np.maximum(np.arange(1 - span, len(self.values) + 1 - span), self.stretch)
+        return (total[1:] - total[first]) / np.maximum(count[1:] - count[first], 1)
+
+    def above_mean(self, span: int) -> np.ndarray:
+        return self.values - self.mean(span)
 
 
 def input_lags(settings: Settings) -> int:
@@ -45,45 +77,60 @@ def whole_windows(readings: Readings, settings: Settings) -> np.ndarray:
     return own & (readings.unbroken(slice(None)) >= input_lags(settings))
 
 
-def lagged(values: np.ndarray, lag: int) -> np.ndarray:
-    return np.concatenate([np.full(lag, np.nan), values])[: len(values)]
-
-
-def change(values: np.ndarray, lag: int) -> np.ndarray:
-    return lagged(values, lag) - values
-
-
-def above_mean(values: np.ndarray, stretch: np.ndarray, span: int) -> np.ndarray:
-    present = ~np.isnan(values)
-    first = np.maximum(np.arange(len(values)) - span + 1, stretch)
-    total, count = (np.cumulative_sum(part, include_initial=True) for part in (np.where(present, values, 0), present))
-    return values - (total[1:] - total[first]) / np.maximum(count[1:] - count[first], 1)
-
-
 def list_features(readings: Readings, plan: Plan) -> Iterator[Feature]:
     settings = plan.settings
-    for name, column in zip(plan.task.columns, readings.filled, strict=True):
-        if settings.features != "engineered":
-            yield from (
-                Feature(Group.OWN, name, lag, partial(lagged, column, lag)) for lag in range(settings.look_back)
-            )
-            continue
-        own = name == plan.task.target
-        group, level = (Group.OWN, Group.LEVEL) if own else (Group.INPUT, Group.INPUT_LEVEL)
-        parts = [np.sin(np.radians(column)), np.cos(np.radians(column))] if is_direction(name) and not own else [column]
-        for values in parts:
-            yield Feature(level, name, 0, values.view)
-            for lag in range(1, settings.look_back if own else input_lags(settings)):
-                yield Feature(group, name, lag, partial(change, values, lag))
-            for span in (SPANS if own else SPANS[:1]) if settings.trailing_means else ():
-                yield Feature(
-                    group, name, None, partial(above_mean, values, readings.stretch, span * settings.look_back)
-                )
     daily, yearly = calendar(readings.times, settings.time_of_day, settings.time_of_year)
-    yield from (Feature(Group.OWN, None, None, wave.view) for wave in daily)
-    yield from (Feature(Group.YEAR, None, None, wave.view) for wave in yearly)
+    for name, values in zip(plan.task.columns, readings.filled, strict=True):
+        column = Column(values, readings.stretch)
+        if settings.features != "engineered":
+            for lag in range(settings.look_back):
+                yield Feature(Group.WINDOW, partial(column.lagged, lag), name, lag)
+        elif name == plan.task.target:
+            yield from of_target(name, column, settings)
+            if daily and settings.trailing_means:
+                yield from daily_cycle(column, daily, readings.rows_a_day)
+        elif is_direction(name):
+            for part in (np.sin, np.cos):
+                yield from of_input(name, Column(part(np.radians(values)), readings.stretch), settings)
+        else:
+            yield from of_input(name, column, settings)
+    yield from (Feature(Group.CALENDAR, wave.view) for wave in daily + yearly)
 
 
 def name_features(plan: Plan) -> list[Feature]:
     """The features without data, to count or label them."""
     return list(list_features(Readings.undated(np.empty((0, 1, len(plan.task.columns)))), plan))
+
+
+def spans(multiples: tuple[float, ...], settings: Settings) -> list[int]:
+    lengths = (int(multiple * settings.look_back) for multiple in multiples if multiple <= 1 or settings.trailing_means)
+    return [length for length in lengths if length > 2]
+
+
+def of_target(name: str, column: Column, settings: Settings) -> Iterator[Feature]:
+    """All but the level are measured from the latest reading, so that a drifting level does them no harm."""
+    yield Feature(Group.LEVEL, column.values.view, name, 0)
+    for lag in range(1, settings.look_back):
+        yield Feature(Group.RECENT if lag <= RECENT_LAGS else Group.OLDER, partial(column.change, lag), name, lag)
+    yield from (Feature(Group.MEAN, partial(column.above_mean, span)) for span in spans(OWN_SPANS, settings))
+
+
+def of_input(name: str, column: Column, settings: Settings) -> Iterator[Feature]:
+    yield Feature(Group.INPUT_LEVEL, column.values.view, name, 0)
+    yield from (Feature(Group.INPUT, partial(column.change, lag), name, lag) for lag in range(1, input_lags(settings)))
+    yield from (Feature(Group.INPUT, partial(column.above_mean, span)) for span in spans(INPUT_SPANS, settings))
+
+
+def daily_cycle(column: Column, waves: list[np.ndarray], day: int) -> Iterator[Feature]:
+    """How the day has been shaped lately, and what the same move means at different times of day."""
+    swing, change = np.nan_to_num(column.above_mean(day)), np.nan_to_num(column.change(1))
+    change[column.stretch == np.arange(len(change))] = 0
+    for harmonic, span in ((0, day), (0, 7 * day), (2, 7 * day)):
+        sine, cosine = waves[harmonic : harmonic + 2]
+        along, across = (Column(swing * wave, column.stretch).mean(span) for wave in (sine, cosine))
+        yield Feature(Group.MEAN, (along * sine + across * cosine).view)
+        yield Feature(Group.MEAN, (along * cosine - across * sine).view)
+    restlessness = Column(np.abs(change), column.stretch).mean(day)
+    yield Feature(Group.CYCLE, restlessness.view)
+    for values in (swing, change, restlessness):
+        yield from (Feature(Group.CYCLE, partial(np.multiply, values, wave)) for wave in waves[:4])

@@ -1,14 +1,29 @@
 """Least squares from XᵀX and Xᵀy alone, so that after one pass nothing costs more with more rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.models.examples import Examples, Pulse, Weights
+from core.models.features import Group
 from core.settings import Settings
 
 BLOCK = 4096
-RIDGES = (1e-4, 1e-3, 1e-2, 1e-1, 1, 10)
+SHARES = {
+    Group.WINDOW: 1,
+    Group.LEVEL: 0.01,
+    Group.RECENT: 1,
+    Group.OLDER: 3,
+    Group.MEAN: 0.05,
+    Group.INPUT: 1.3,
+    Group.INPUT_LEVEL: 5,
+    Group.CALENDAR: 0.01,
+    Group.CYCLE: 0.3,
+}
+"""How hard the ridge shrinks each group, found on some thirty series of weather and air quality."""
+LEVEL_RIDGES = (1e-3, 0.1, 100)
+"""From a series that returns to its usual level, to one that drifts."""
+FACTORS = (1,)
 
 
 def design(x: np.ndarray, degree: int) -> np.ndarray:
@@ -38,7 +53,9 @@ class Moments:
     yy: np.ndarray
 
     @classmethod
-    def of(cls, examples: Examples, mask: np.ndarray, degree: int, pulse: Pulse) -> "Moments":
+    def of(
+        cls, examples: Examples, mask: np.ndarray, degree: int, pulse: Pulse, emphasis: np.ndarray | None = None
+    ) -> "Moments":
         horizon, terms = mask.shape[1], 1 + examples.x.shape[1] * degree
         shared = np.zeros((terms, terms))
         xx, xy, yy = np.zeros((horizon, terms, terms)), np.zeros((horizon, terms)), np.zeros(horizon)
@@ -49,6 +66,10 @@ class Moments:
                 continue
             x, seen = design(examples.x[block].T.compress(used, axis=1).T, degree), mask[block][used]
             y = np.where(seen, examples.y[block][used], 0).astype(float)
+            if emphasis is not None:
+                root = np.sqrt(emphasis[block][used, None], dtype=float)
+                x *= root
+                y *= root
             shared += x.T @ x
             xy += y.T @ x
             yy += np.square(y).sum(axis=0)
@@ -83,20 +104,36 @@ class Moments:
 
 
 def choose_penalty(
-    training: Moments, validation: Moments, groups: np.ndarray, settings: Settings, like: Weights | None, pulse: Pulse
+    examples: Examples, training: Moments, settings: Settings, pulse: Pulse, like: Weights | None
 ) -> np.ndarray:
-    """The ridge on each term: as set, as in an earlier fit, or else the best on validation for each group."""
+    """The ridge on each term: as in an earlier fit, or in the groups' proportions at a strength set or validated."""
     if like:
         return like["penalty"]
-    degree = (training.xy.shape[1] - 1) // len(groups)
-    terms = np.concatenate([[-1], np.tile(groups, degree)])
-    penalty = np.where(terms < 0, 0.0, 1e-2 if settings.ridge is None else settings.ridge)
+    degree = (training.xy.shape[1] - 1) // len(examples.groups)
+    groups = np.tile(examples.groups, degree)
+    shares = np.array([SHARES[group] for group in groups])
+    shares[len(examples.groups) :] *= 10  # powers
+    if not settings.time_of_year:
+        # Without the season beside them, levels only say which months the training period held.
+        shares[groups == Group.INPUT_LEVEL] *= 100
+    shares, level = np.append(0, shares), np.append(False, groups == Group.LEVEL)
     if settings.ridge is not None:
-        return penalty
+        return settings.ridge * shares
     leads = np.unique(np.linspace(0, len(training.yy) - 1, 7)[1::2].round().astype(int))
-    training, validation = training.at(leads), validation.at(leads)
-    for group in np.unique(groups)[::-1]:
-        candidates = [np.where(terms == group, ridge, penalty) for ridge in RIDGES]
-        penalty = min(candidates, key=lambda candidate: validation.rmse(training.solve(candidate)))
+    few = replace(examples, y=examples.y[:, leads])
+    training, validation = training.at(leads), Moments.of(few, examples.validation[:, leads], degree, pulse)
+
+    def error(penalty: np.ndarray) -> float:
         pulse()
-    return penalty
+        return validation.rmse(training.solve(penalty))
+
+    # The usual strength falls with the number of horizons seen. Validation is short, so it only picks among a few.
+    usual = shares * 3 * (len(examples.y.T) / training.counts.max()) ** 0.5
+    penalty = min((np.where(level, ridge, usual) for ridge in LEVEL_RIDGES), key=error)
+    return min((np.where(level, penalty, usual * factor) for factor in FACTORS), key=error)
+
+
+def optimum(examples: Examples, degree: int, settings: Settings, pulse: Pulse, like: Weights | None) -> Weights:
+    training = Moments.of(examples, examples.training, degree, pulse, examples.emphasis)
+    penalty = choose_penalty(examples, training, settings, pulse, like)
+    return {"coefficients": training.solve(penalty), "penalty": penalty}

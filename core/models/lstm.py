@@ -1,111 +1,127 @@
-"""An LSTM whose state runs along the series, and whose every step forecasts all leads at once."""
+"""An LSTM whose state runs along the series, and whose every step forecasts all leads at once.
+
+With engineered features a linear skip path, solved exactly, runs beside it, and the LSTM learns what that misses.
+"""
 
 from collections.abc import Iterator
-from copy import deepcopy
-from itertools import pairwise
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from core.models import linear
 from core.models.curve import Curve
 from core.models.examples import Examples, Weights
+from core.models.features import Group
+from core.models.network import Adam, Network
 from core.settings import Settings
 
-CHUNK, WARM_UP, BATCH = 64, 8, 16
-BLOCK = 16_384
-
-
-class Network(nn.Module):
-    def __init__(self, features: int, horizon: int, settings: Settings) -> None:
-        super().__init__()
-        self.lstm = nn.LSTM(features, settings.hidden_size, settings.layers, batch_first=True)
-        self.head = nn.Linear(settings.hidden_size, horizon)
-        nn.init.zeros_(self.head.weight)
-        nn.init.zeros_(self.head.bias)
-
-    @torch.inference_mode()
-    def run(self, x: np.ndarray, stretch: np.ndarray) -> np.ndarray:
-        found = []
-        for start, end in pairwise([*np.flatnonzero(np.diff(stretch, prepend=-1)), len(x)]):
-            state = None
-            for first in range(start, end, BLOCK):
-                hidden, state = self.lstm(
-                    torch.from_numpy(np.ascontiguousarray(x[first : min(first + BLOCK, end)])), state
-                )
-                found.append(self.head(hidden).numpy())
-        return np.concatenate(found)
-
-
-def batches(
-    stretch: np.ndarray, used: np.ndarray, settings: Settings, random: np.random.Generator
-) -> Iterator[tuple[Tensor, Tensor]]:
-    """Chunks as rows of positions, with which positions count: those past the warm-up and inside the stretch."""
-    rows = np.arange(np.flatnonzero(used)[-1] + 1)
-    starts, ends = (np.searchsorted(stretch[rows], stretch[rows], side) for side in ("left", "right"))
-    length, warm_up = ((ends - starts).max(), 0) if settings.whole_sequence else (CHUNK, WARM_UP)
-    offset = 0 if settings.whole_sequence else random.integers(length)
-    firsts = np.flatnonzero(((rows - starts + offset) % length == 0) | (rows == starts))
-    lasts = np.append(firsts[1:], len(rows))
-    positions = np.maximum(firsts - warm_up, starts[firsts])[:, None] + np.arange(warm_up + length)
-    counted = (firsts[:, None] <= positions) & (positions < lasts[:, None])
-    positions = positions.clip(max=rows[-1])
-    order = random.permutation(np.flatnonzero((counted & used[positions]).any(axis=1)))
-    for batch in np.array_split(order, 1 if settings.whole_sequence else -(-len(order) // BATCH)):
-        yield torch.from_numpy(positions[batch]), torch.from_numpy(counted[batch])
+CHUNK, WARM_UP, BATCH = 32, 4, 16
+DROPOUT = 0.1
+AVERAGING = 0.1
+"""How far the averaged weights move toward the latest at each update."""
+PREVIEWS = 4
+"""The LSTM reads the skip path's answers at so many leads."""
 
 
 def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | None) -> Weights:
     random = np.random.default_rng(settings.seed)
-    torch.manual_seed(settings.seed)
-    network = Network(examples.x.shape[1], examples.y.shape[1], settings)
-    average = deepcopy(network) if settings.regularise else network
-    optimiser = torch.optim.AdamW(
-        network.parameters(), settings.learning_rate, weight_decay=0.01 * settings.regularise, fused=True
-    )
-    y = np.where(examples.training, examples.y, 0)
-    scale = np.sqrt(np.square(y).sum(axis=0) / examples.training.sum(axis=0).clip(1)).astype(np.float32).clip(1e-12)
-    if settings.features == "raw":
-        scale[:] = 1
-    x = np.ascontiguousarray(examples.x)
-    xs, ys, masks, scales = map(torch.from_numpy, (x, y / scale, examples.training, scale))
-    used, judged = examples.training.any(axis=1), np.flatnonzero(examples.validation.any(axis=1))
-
-    def snapshot() -> Weights:
-        return {name: value.numpy().copy() for name, value in average.state_dict().items()} | {"scale": scale}
+    fixed = prepare(examples, settings, curve, like)
+    x, skip = inputs(fixed, examples.x, settings)
+    network, average = (Network(x.shape[1], skip.shape[1], settings) for _ in range(2))
+    network.randomise(random)
+    optimiser = Adam(network, settings)
+    y = torch.from_numpy(np.where(examples.training, examples.y / fixed["scale"], 0))
+    learned, emphasis = torch.from_numpy(examples.training), torch.from_numpy(examples.emphasis)
+    chunks = Chunks(examples.stretch, examples.training.any(axis=1), settings)
+    judged = np.flatnonzero(examples.validation.any(axis=1))
 
     def validation_loss() -> float:
         if not len(judged):
             return 0
-        rows = slice(max(judged[0] - CHUNK, 0), judged[-1] + 1)
-        errors = average.run(x[rows], examples.stretch[rows]) * scale - examples.y[rows]
-        return float(np.sqrt(np.square(errors[examples.validation[rows]]).mean()))
+        rows = slice(max(judged[0] - 2 * CHUNK, 0), judged[-1] + 1)
+        found = average.run(x[rows], skip[rows], examples.stretch[rows]) * fixed["scale"]
+        return float(np.sqrt(np.square((found - examples.y[rows])[examples.validation[rows]], dtype=float).mean()))
 
-    best = snapshot()
+    best = average.flat.clone()
     while not curve.ending:
-        total = 0.0
-        for positions, counted in batches(examples.stretch, used, settings, random):
-            mask = masks[positions] & counted[..., None]
-            hidden = nn.functional.dropout(network.lstm(xs[positions])[0], 0.1 * settings.regularise)
-            squares = ((network.head(hidden) - ys[positions]) * mask).square().sum(dim=(0, 1))
-            optimiser.zero_grad()
-            (squares.sum() / mask.sum()).backward()
+        total = torch.zeros(y.shape[1])
+        for rows, counted in chunks.batches(random):
+            hidden = network.lstm(take(x, rows))[0]
             if settings.regularise:
-                nn.utils.clip_grad_norm_(network.parameters(), 1)
-            optimiser.step()
-            if settings.regularise:
-                with torch.no_grad():
-                    for mean, latest in zip(average.parameters(), network.parameters(), strict=True):
-                        mean.lerp_(latest, 0.1)
-            total += float(squares.detach() @ scales.square())
+                kept = random.random((len(rows), 1, settings.hidden_size), np.float32) > DROPOUT
+                hidden = hidden * torch.from_numpy(kept / np.float32(1 - DROPOUT))
+            errors = network.answer(hidden, take(skip, rows)) - take(y, rows)
+            squares = errors.square() * (take(learned, rows) & counted[..., None])
+            optimiser.step((squares * emphasis[rows, None]).mean())
+            average.flat.lerp_(network.flat, max(AVERAGING, 2 / (optimiser.steps + 1)) if settings.regularise else 1)
+            total += squares.detach().sum(dim=(0, 1))
             if curve.pulse():
-                return best
-        if curve.add(float(np.sqrt(total / examples.training.sum())), validation_loss()):
-            best = snapshot()
-    return best if curve.kept == curve.best else snapshot()
+                break
+        else:
+            training_loss = np.sqrt(total.numpy() @ np.square(fixed["scale"], dtype=float) / examples.training.sum())
+            if curve.add(float(training_loss), validation_loss()):
+                best = average.flat.clone()
+    return fixed | {"network": (best if curve.kept == curve.best else average.flat).numpy()}
 
 
 def predict(weights: Weights, x: np.ndarray, stretch: np.ndarray, settings: Settings) -> np.ndarray:
-    network = Network(x.shape[1], len(weights["scale"]), settings)
-    network.load_state_dict({name: torch.tensor(weights[name]) for name in network.state_dict()})
-    return network.run(x, stretch) * weights["scale"]
+    read, skip = inputs(weights, x, settings)
+    network = Network(read.shape[1], skip.shape[1], settings)
+    network.flat.copy_(torch.tensor(weights["network"]))
+    return network.run(read, skip, stretch) * weights["scale"]
+
+
+def take(values: Tensor, rows: Tensor) -> Tensor:
+    """Like values[rows], at several times the speed."""
+    return values.index_select(0, rows.flatten()).unflatten(0, rows.shape)
+
+
+def prepare(examples: Examples, settings: Settings, curve: Curve, like: Weights | None) -> Weights:
+    """What is settled before the first epoch: the scale of each lead, the skip path, and what the LSTM reads."""
+    y, counts = np.where(examples.training, examples.y, 0), examples.training.sum(axis=0)
+    scale = np.sqrt(np.einsum("ij,ij->j", y, y, dtype=float) / counts.clip(1))
+    scale = np.where((scale > 0) & (settings.features != "raw"), scale, 1).astype(np.float32)
+    # Older lags reach the LSTM through the skip path. Levels mislead it unless it knows the season.
+    unread = [Group.OLDER, Group.CYCLE] + [Group.LEVEL, Group.INPUT_LEVEL] * (not settings.time_of_year)
+    fixed = {"scale": scale, "reads": np.flatnonzero(~np.isin(examples.groups, unread))}
+    return (
+        fixed | linear.optimum(examples, 1, settings, curve.pulse, like) if settings.features == "engineered" else fixed
+    )
+
+
+def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor, Tensor]:
+    """What the LSTM reads at each row, and the skip path's answers."""
+    horizon, read = len(weights["scale"]), x[:, weights["reads"]]
+    if settings.features != "engineered":
+        return torch.from_numpy(np.ascontiguousarray(read)), torch.zeros(len(x), horizon)
+    skip = linear.apply(weights["coefficients"], x) / weights["scale"]
+    previews = 2 * skip[:, np.linspace(0, horizon - 1, min(PREVIEWS, horizon)).astype(int)]
+    return torch.cat([torch.from_numpy(read), torch.from_numpy(previews)], dim=1).contiguous().clamp_(
+        -4, 4
+    ), torch.from_numpy(skip)
+
+
+class Chunks:
+    """The training rows, cut afresh for each epoch into chunks that stay inside a stretch."""
+
+    def __init__(self, stretch: np.ndarray, used: np.ndarray, settings: Settings) -> None:
+        self.used, self.whole = used[: np.flatnonzero(used)[-1] + 1], settings.whole_sequence
+        self.rows = np.arange(len(self.used))
+        self.starts = np.maximum.accumulate(self.rows * (np.diff(stretch[self.rows], prepend=-1) != 0))
+        self.ages = self.rows - self.starts
+
+    def batches(self, random: np.random.Generator) -> Iterator[tuple[Tensor, Tensor]]:
+        """Rows by chunk and step, and which of them count: those past the warm-up and before the chunk's end."""
+        length, warm_up = (self.ages.max() + 1, 0) if self.whole else (CHUNK, WARM_UP)
+        offset = 0 if self.whole else random.integers(length)
+        firsts = np.flatnonzero((self.ages % length == offset) | (self.ages == 0))
+        ends = np.append(firsts[1:], len(self.rows))
+        rows = np.maximum(firsts - warm_up, self.starts[firsts])[:, None] + np.arange(warm_up + length)
+        counted = (firsts[:, None] <= rows) & (rows < ends[:, None])
+        rows = rows.clip(max=self.rows[-1])
+        order = random.permutation(np.flatnonzero((counted & self.used[rows]).any(axis=1)))
+        # A short series takes smaller batches, so that its epochs too have a few updates.
+        count = 1 if self.whole else max(-(-len(order) // BATCH), min(len(order), 4))
+        for batch in np.array_split(order, count):
+            yield torch.from_numpy(rows[batch]), torch.from_numpy(counted[batch])

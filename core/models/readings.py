@@ -37,6 +37,10 @@ class Readings:
         rows = np.arange(count * steps)
         return cls(windows.reshape(-1, columns).T, rows - rows % steps, pd.DatetimeIndex([]))
 
+    @property
+    def rows_a_day(self) -> int:
+        return max(round(pd.Timedelta(days=1) / (self.times[1] - self.times[0])), 2) if len(self.times) > 1 else 2
+
     @cached_property
     def origins(self) -> np.ndarray:
         """The rows at which the target has a reading."""

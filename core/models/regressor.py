@@ -15,11 +15,17 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
     training, validation = (
         Moments.of(examples, mask, settings.degree, curve.pulse) for mask in (examples.training, examples.validation)
     )
-    penalty = choose_penalty(training, validation, examples.groups, settings, like, curve.pulse)
-    ridge = training.counts[:, None] * penalty
-    basis = whitening(training, penalty) if settings.features == "engineered" else None
+    engineered = settings.features == "engineered"
+    goal = (
+        Moments.of(examples, examples.training, settings.degree, curve.pulse, examples.emphasis)
+        if engineered
+        else training
+    )
+    penalty = choose_penalty(examples, goal, settings, curve.pulse, like)
+    ridge = goal.counts[:, None] * penalty
+    basis = whitening(goal, penalty) if engineered else None
     best = coefficients = np.zeros_like(training.xy)
-    squares, slope = np.zeros_like(best), -training.xy
+    squares, slope = np.zeros_like(best), -goal.xy
     while not curve.ending:
         gradient = 2 * (slope + ridge * coefficients)
         if basis is not None:
@@ -27,8 +33,8 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
         squares += np.square(gradient)
         step = settings.learning_rate * gradient / np.sqrt(squares + EPSILON)
         coefficients = coefficients - (step if basis is None else step @ basis)
-        slope = training.slope(coefficients)
-        if curve.add(training.rmse(coefficients, slope), validation.rmse(coefficients)):
+        slope = goal.slope(coefficients)
+        if curve.add(training.rmse(coefficients, None if engineered else slope), validation.rmse(coefficients)):
             best = coefficients
     return {"coefficients": best if curve.kept == curve.best else coefficients, "penalty": penalty}
 
