@@ -34,6 +34,8 @@ class About(BaseModel, frozen=True):
     """The name shared by the stations of one file."""
     series: tuple[str, ...] = ()
     """The values that identify this station within its group."""
+    clock_zone: str = ""
+    """Where the source's times followed daylight saving and were moved to standard time: a zone with that rule."""
 
 
 @dataclass(frozen=True, eq=False)

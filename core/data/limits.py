@@ -4,10 +4,12 @@ from core.errors import Refusal
 
 MAX_BYTES = 300 * 2**20
 MAX_UNPACKED_BYTES = 600 * 2**20
+MAX_PAGE_BYTES = 20 * 2**20
+MAX_WINDOWS_BYTES = 20 * 2**20
 MAX_ROWS = 5_000_000
-MAX_COLUMNS = 2_000
+MAX_COLUMNS = 5_000
 MAX_CELLS = 100_000_000
-MAX_SERIES = 2_000
+MAX_SERIES = 5_000
 
 
 def check_size(rows: int, columns: int, what: str, way_out: str = "Use a shorter period or fewer columns.") -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from core.data.clock_changes import could_follow, in_standard_time
 from core.data.dataset import Dataset
 from core.data.limits import check_size
 from core.data.quantities import same_unit
@@ -24,16 +25,17 @@ class Update:
 def add_newer(old: Dataset, new: Dataset) -> Update:
     """The old dataset's columns, with the new readings where there are any and the old ones elsewhere."""
     _check_alike(old, new)
-    fresh = _in_columns_of(old, new).dropna(how="all")
+    zone = old.about.clock_zone or new.about.clock_zone
+    kept, fresh = _on_clock(old.table, old, zone), _on_clock(_in_columns_of(old, new), new, zone).dropna(how="all")
     if old.times.tz is not None:
         fresh = fresh.tz_convert(old.times.tz)
-    step, times = old.about.step, old.times.union(pd.DatetimeIndex(fresh.index))
+    step, times = old.about.step, pd.DatetimeIndex(kept.index.union(fresh.index))
     check_size(round((times[-1] - times[0]).total_seconds() / step.seconds), fresh.shape[1], "The two together")
     grid = pd.date_range(times[0], times[-1], freq=step.freq, name="time", unit=old.times.unit)
     if not times.isin(grid).all():
         raise Refusal("The new times fall between the dataset's own. Resample the new data, or import them separately.")
 
-    before, fresh = old.table.reindex(grid), fresh.reindex(grid)
+    before, fresh = kept.reindex(grid), fresh.reindex(grid)
     had, has = before.notna(), fresh.notna()
     new_rows = int((has.any(axis=1) & ~had.any(axis=1)).sum())
     revised = int((had & has & ~np.isclose(before, fresh, rtol=1e-9, atol=0))[old.targets].sum().sum())
@@ -47,7 +49,7 @@ def add_newer(old: Dataset, new: Dataset) -> Update:
     )
     entry = Entry(topic="Newer data", text=f"{new.about.source.label}: {sentence}", notable=bool(revised or unknown))
     entries = [each for each in old.about.receipt.entries if each.topic != "Gaps"]
-    about = old.about.model_copy(update={"receipt": Receipt(entries=(*entries, entry))})
+    about = old.about.model_copy(update={"receipt": Receipt(entries=(*entries, entry)), "clock_zone": zone})
     return Update(Dataset(about, fresh.where(has, before)), new_rows, revised, sentence)
 
 
@@ -69,6 +71,11 @@ def _check_alike(old: Dataset, new: Dataset) -> None:
                 f"{name} is in {old.unit(name)} in the dataset and in {new.unit(name)} in the new data. "
                 "Convert the new readings first."
             )
+    if old.about.series and new.about.series and not set(old.about.series) & set(new.about.series):
+        raise Refusal(
+            f"The dataset is of {listed(old.about.series)} and the new data are of {listed(new.about.series)}. "
+            "Import them as a dataset of their own."
+        )
     if (old.times.tz is None) != (new.times.tz is None):
         raise Refusal(
             "Only one of the two gives its times with an offset from UTC, so they cannot be lined up. "
@@ -83,4 +90,13 @@ def _in_columns_of(old: Dataset, new: Dataset) -> pd.DataFrame:
         siblings = [each for each in new.about.indicators if each.partition("=")[0] == name.partition("=")[0]]
         if siblings:
             table[name] = new.table[siblings[0]] * 0
+    return table
+
+
+def _on_clock(table: pd.DataFrame, dataset: Dataset, zone: str) -> pd.DataFrame:
+    """A file with no autumn in it was read as written, and must lose summer's hour as its other half did."""
+    readings = table.dropna(how="all")
+    times = pd.DatetimeIndex(readings.index)
+    if zone and not dataset.about.clock_zone and len(times) and could_follow(times, zone):
+        return readings.set_axis(in_standard_time(times, zone))
     return table

@@ -1,0 +1,103 @@
+"""Text with a separator between its cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from core.data.limits import check_size
+from core.data.reading.grid import Grid, cells_from
+from core.data.reading.kinds import Kind, kind
+from core.data.reading.log import Log
+from core.errors import Refusal
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "，": "wide commas", " ": "spaces"}
+HEAD = 300_000
+
+
+def read_delimited(text: str, log: Log) -> Grid:
+    if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 20:
+        raise Refusal("It is not text, a workbook or Parquet. Save it as CSV or .xlsx, or choose its encoding.")
+    text = text.replace("\0", "").removesuffix("\x1a")
+    lines = [line[:20_000] for line in re.split(r"\r\n?|\n", text[:HEAD]) if line.strip()]
+    lines = lines[:: len(lines) // 100 + 1]
+    separator = max(SEPARATORS, key=lambda each: _understood(lines, each))
+    log.note("Format", f"Text separated by {SEPARATORS[separator]}")
+    width = Counter(len(_split(line, separator)) for line in reversed(lines)).most_common(1)[0][0] if lines else 1
+    check_size(max(text.count("\n"), text.count("\r")), width, "It")
+    cells, widths = _parse(_plain(text, separator), separator.replace("，", ","), width)
+    return Grid(cells, separator, widths, cut_short=not text.endswith(("\n", "\r")))
+
+
+def _understood(lines: list[str], separator: str) -> int:
+    """How much of the text falls into numbers and times when it is split this way."""
+    rows = (_split(line, separator) for line in lines)
+    cells = (cell.strip() for row in rows if len(row) > 1 for cell in row[:60])
+    return sum(len(cell.replace(" ", "")) for cell in cells if kind(cell) in (Kind.NUMBER, Kind.TIME))
+
+
+def _plain(text: str, separator: str) -> str:
+    """Without the padding that would make empty cells or hide a quote."""
+    if separator == " ":
+        return re.sub(r"(?m)^(?:# )? *| (?=\r|$)", "", re.sub(r"[ \t]+", " ", text))
+    if separator == "，":
+        return text.replace("，", ",")
+    return text.replace(f'{separator} "', f'{separator}"') if '"' in text else text
+
+
+def _split(line: str, separator: str) -> list[str]:
+    return next(csv.reader([_plain(line, separator)], delimiter=separator.replace("，", ",")), [])
+
+
+def _parse(text: str, separator: str, width: int) -> tuple[pd.DataFrame, pd.Series]:
+    """Arrow reads the rows of the usual width, and the others take their places between them."""
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pa.csv.InvalidRow) -> str:
+        odd[row.number] = row.text
+        return "skip"
+
+    names = [str(place) for place in range(width)]
+    try:
+        table = pa.csv.read_csv(
+            io.BytesIO(text.encode(errors="replace") + b"\n" * (not text.endswith(("\n", "\r")))),
+            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            pa.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values='"' in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+        )
+        rows = list(csv.reader(odd.values(), delimiter=separator))
+        numbers = pd.RangeIndex(1, len(table) + len(odd) + 1)
+        cells = pa.table([pc.utf8_trim_whitespace(column) for column in table.columns], names).to_pandas()
+        cells = cells.set_axis(range(width), axis=1).set_axis(numbers.difference(list(odd)))
+        others = cells_from(rows).set_axis(list(odd))
+    except (ValueError, csv.Error) as error:
+        raise Refusal("A quotation mark is never closed, or a line never ends. Save the file again as CSV.") from error
+    widths = pd.Series(np.full(len(numbers), width), numbers)
+    if odd:
+        check_size(len(numbers), max(width, others.shape[1]), "It")
+        cells = pd.concat([cells, others]).sort_index().fillna("")
+        widths.loc[list(odd)] = [len(row) for row in rows]
+    if '"' in text:
+        _check_quotes(cells, separator, width)
+    return cells, widths
+
+
+def _check_quotes(cells: pd.DataFrame, separator: str, width: int) -> None:
+    """A stray quote swallows the rows that follow it."""
+    for _, column in cells.items():
+        broken = column[column.str.contains("\n", regex=False) | column.str.contains("\r", regex=False)]
+        last_lines = broken.str.replace(r"^[^\r\n]*", "", regex=True)
+        swallowing = broken[(last_lines.str.count(re.escape(separator)) >= width - 1) & last_lines.str.contains(r"\d")]
+        if len(swallowing):
+            raise Refusal(f"A quotation mark in row {swallowing.index[0]:,} is never closed. Remove it or close it.")

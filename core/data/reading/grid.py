@@ -1,0 +1,60 @@
+"""Cells as text, the one shape that every format is brought to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import numpy as np
+import pandas as pd
+
+from core.data.limits import check_size
+
+SAMPLE_ROWS = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    cells: pd.DataFrame
+    """Trimmed text, blank where empty, indexed by the row's number as a spreadsheet shows it."""
+    separator: str = ""
+    widths: pd.Series | None = None
+    """How many cells each row of a text file came with."""
+    cut_short: bool = False
+    """Whether a text file ends in the middle of a line."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    cells: pd.DataFrame
+    """The rows below the header, under unique names, still indexed by their number in the file."""
+    units: dict[str, str] = field(default_factory=dict)
+
+
+def cells_from(rows: Sequence[Sequence[str]]) -> pd.DataFrame:
+    check_size(len(rows), max(map(len, rows), default=0), "It")
+    columns = (pd.Series(column, dtype="str").str.strip() for column in zip_longest(*rows, fillvalue=""))
+    return pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(rows))).set_axis(pd.RangeIndex(1, len(rows) + 1))
+
+
+def sample(cells: pd.Series) -> pd.Series:
+    """The filled cells among the first rows and among some from all through, to decide on."""
+    if len(cells) > 2 * SAMPLE_ROWS:
+        # Even spacing could fall in step with the file's own rhythm.
+        later = np.unique(np.random.default_rng(0).integers(SAMPLE_ROWS, len(cells), SAMPLE_ROWS))
+        cells = cells.iloc[np.r_[:SAMPLE_ROWS, later]]
+    return cells[cells != ""]
+
+
+def as_floats(cells: pd.Series) -> np.ndarray:
+    """Plain numbers, and NaN for anything else."""
+    codes, texts = pd.factorize(cells)
+    numbers = pd.Series(texts).str.normalize("NFKC").str.replace(",", ".")
+    values = numbers.where(numbers.str.fullmatch(r"[-+]?[0-9]{1,18}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")).astype(float)
+    return values.to_numpy()[codes]
+
+
+def all_within(cells: pd.Series, low: float, high: float) -> bool:
+    """Whether the cells are whole numbers in the range, but for the odd stray."""
+    values = as_floats(sample(cells))
+    fit = (values >= low) & (values <= high) & (values % 1 == 0)
+    return bool(fit.any() and (~fit).sum() <= max(len(fit) // 20, np.isnan(values).any() and len(fit) > 3))

@@ -1,0 +1,64 @@
+"""Setting aside the rows whose cells cannot be trusted to stand under the right names."""
+
+import pandas as pd
+
+from core.data.reading.grid import Grid, sample
+from core.data.reading.kinds import Kind, kind
+from core.data.reading.log import Log
+from core.data.wording import counted
+from core.errors import Refusal
+
+
+def sound_rows(body: pd.DataFrame, grid: Grid, header_row: int, log: Log) -> pd.DataFrame:
+    if header_row:
+        body = _without_repeated_headers(body, grid.cells.loc[header_row, body.columns], log)
+    if grid.widths is None or body.empty:
+        return body
+    widths = grid.widths.loc[body.index]
+    usual = int(widths.mode().iloc[-1])
+    width = int(grid.widths.at[header_row]) if header_row else usual
+    spaced = grid.separator == " "
+    short = widths < min(width, usual) if not spaced else widths < width
+    # Between spaces an empty cell leaves no trace, and a file that stops mid-row may have lost digits too.
+    lost = short & (spaced | (grid.cut_short & (body.index == grid.cells.index[-1])))
+    shifted = _overflowing(body, width) | lost
+    if shifted.mean() > 0.2 and len(body) > 1:
+        first = shifted.idxmax()
+        raise Refusal(
+            f"Row {first:,} has {counted(int(widths[first]), 'cell')} where the header has {width}, and "
+            f"{counted(int(shifted.sum()) - 1, 'more row')} do not fit either, so the names cannot be matched to the "
+            "readings. Save it as CSV with one name for each column, or set the header row to 0."
+        )
+    for rows, fate in (
+        (shifted, "too many or too few cells, left out"),
+        (short & ~shifted, "cells missing at the end"),
+    ):
+        if rows.any():
+            log.note("Rows", f"{counted(int(rows.sum()), 'row')} with {fate} (first in row {rows.idxmax():,})", True)
+    return body[~shifted] if shifted.any() else body
+
+
+def _overflowing(body: pd.DataFrame, width: int) -> pd.Series:
+    """Rows with more cells than names, unless the extra is a remark after the last number."""
+    inside, extra = body.loc[:, body.columns < width], body.loc[:, body.columns >= width]
+    long = extra.ne("").any(axis=1)
+    if long.any() and inside.shape[1] and sample(inside.iloc[:, -1]).map(kind).eq(Kind.TEXT).mean() < 0.5:
+        long[long] = extra[long].iloc[:, 0].map(kind) != Kind.TEXT
+    return long
+
+
+def _without_repeated_headers(body: pd.DataFrame, header: pd.Series, log: Log) -> pd.DataFrame:
+    words = [name for name in header if kind(name) == Kind.TEXT]
+    if not words:
+        return body
+    again = body.loc[:, header == words[0]].iloc[:, 0].isin(words).to_numpy()
+    if not again.any():
+        return body
+    same = body[again].eq(header).all(axis=1)
+    other = ~same & body[again].map(kind).ne(Kind.NUMBER).all(axis=1)
+    if other.any():
+        raise Refusal(
+            f"Row {other.idxmax():,} starts a second table with other columns. Save each table as a file of its own."
+        )
+    log.note("Rows", f"{counted(int(same.sum()), 'repeat')} of the header skipped")
+    return body.drop(same.index[same])

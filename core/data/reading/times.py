@@ -1,0 +1,141 @@
+"""Each row's time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from core.data.reading.date_order import choose_order, days_since_1970, in_order
+from core.data.reading.dates import Form, month_named
+from core.data.reading.grid import as_floats
+from core.data.reading.log import Log
+from core.data.reading.stamps import COUNTS, counted_from, read_clocks, split_stamps
+from core.data.reading.time_columns import Roles
+from core.data.step import DAY
+from core.data.wording import counted, shortened
+from core.errors import Refusal
+
+EARLIEST, LATEST = (np.datetime64(year, "s").astype(int) for year in ("1600", "2201"))
+
+
+@dataclass(frozen=True, eq=False)
+class Times:
+    seconds: np.ndarray
+    """Since 1970, in UTC if there is an offset. NaN where the time is unreadable."""
+    offset: int | None
+    """The offset from UTC, in seconds, at which to show them."""
+
+
+def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
+    columns = {role: cells[name] for role, name in roles.items()}
+    for role in list(columns)[:-1]:
+        # Merged cells leave a date or a year only in the first of its rows.
+        if columns[role].eq("").mean() > 0.4:
+            columns[role] = columns[role].mask(columns[role] == "").ffill().fillna("")
+    seconds, offsets, form = _dates(columns, log)
+    if "clock" in columns:
+        clock, own_offsets = _clock(columns["clock"])
+        seconds, offsets = seconds - seconds % DAY + clock, np.where(np.isnan(own_offsets), offsets, own_offsets)
+    for part, length in (("minute", 60), ("second", 1)):
+        if part in columns:
+            seconds = seconds + as_floats(columns[part]) * length
+    seconds = np.where((seconds >= EARLIEST) & (seconds < LATEST), seconds.round(), np.nan)
+
+    def written(row: int) -> str:
+        return shortened(" ".join(column.iloc[row] for column in columns.values()).strip(), 40)
+
+    unreadable = np.isnan(seconds)
+    _check_unreadable(cells, roles, unreadable, written(int(unreadable.argmax())), log)
+    example = int(unreadable.argmin())
+    log.note("Time", f"{', '.join(roles.values())}: {form}, such as {written(example)}", notable="count" in roles)
+    return _at_one_offset(seconds, offsets, log)
+
+
+def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndarray, str]:
+    """Seconds, offsets and the form in words."""
+    no_offsets = np.full(len(next(iter(columns.values()))), np.nan)
+    if "count" in columns:
+        form = counted_from(columns["count"])
+        low, high, length, zero = COUNTS[form]
+        counts = as_floats(columns["count"])
+        return np.where((counts > low) & (counts < high), counts * length + zero, np.nan), no_offsets, form
+    if "date" not in columns:
+        return _from_parts(columns) * DAY, no_offsets, "in parts"
+    try:
+        # By far the commonest form, and Arrow reads it ten times faster.
+        return pa.array(columns["date"]).cast(pa.timestamp("s")).to_numpy(False).astype(float), no_offsets, "ISO 8601"
+    except pa.ArrowInvalid:
+        stamps = split_stamps(columns["date"])
+    if stamps.form == Form.OPEN:
+        known = np.isfinite(stamps.numbers[:, 0])
+        example = columns["date"].iloc[int(known[stamps.date_codes].argmax())]
+        order = log.decided["date_order"] = log.options.date_order or choose_order(stamps.numbers[known], example)
+        days, form = in_order(stamps.numbers, order), str(order)
+    else:
+        days, form = in_order(stamps.numbers, "year-first"), "months" if stamps.form == Form.MONTH else "dates"
+    if np.isfinite(days).any() and np.nanmax(stamps.numbers) < 100:
+        first, last = np.array([np.nanmin(days), np.nanmax(days)]).astype("M8[D]").astype("M8[Y]")
+        log.note("Time", f"Years have two digits, and were read as {first} to {last}", notable=True)
+    return days[stamps.date_codes] * DAY + stamps.seconds, stamps.offsets, form
+
+
+def _from_parts(columns: dict[str, pd.Series]) -> np.ndarray:
+    year = as_floats(columns["year"])
+    ones = np.ones(len(year))
+    if "day of year" in columns:
+        days = days_since_1970(year, ones, ones) + as_floats(columns["day of year"]) - 1
+        return np.where(days <= days_since_1970(year, 12 * ones, 31 * ones), days, np.nan)
+    month, day = (as_floats(columns[part]) if part in columns else ones for part in ("month", "day"))
+    if np.isnan(month).any():
+        codes, words = pd.factorize(columns["month"])
+        month = np.where(np.isnan(month), np.array([month_named(word) for word in words])[codes], month)
+    return days_since_1970(year, month, day)
+
+
+def _clock(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """A column of its own may also hold hours, fractions of a day, or 930 for 09:30."""
+    numbers = as_floats(cells)
+    known = numbers[np.isfinite(numbers)]
+    if len(known) <= len(numbers) / 2:
+        seconds, offsets = read_clocks(cells.str.normalize("NFKC"))
+        return np.where(cells == "", np.nan, seconds), offsets
+    top, fractions = np.quantile(known, 0.95), known % 1
+    if top > 2400:
+        seconds = numbers // 10_000 * 3600 + numbers // 100 % 100 * 60 + numbers % 100
+    elif top > 24:
+        seconds = numbers // 100 * 3600 + numbers % 100 * 60
+    elif top <= 1 and fractions.any():
+        seconds = numbers * DAY
+    elif fractions.any() and fractions.max() < 0.6 and not np.isin(fractions, (0, 0.25, 0.5)).all():
+        seconds = numbers // 1 * 3600 + numbers % 1 * 6000
+    else:
+        seconds = numbers * 3600
+    return np.where((seconds >= 0) & (seconds <= DAY), seconds, np.nan), np.full(len(cells), np.nan)
+
+
+def _check_unreadable(cells: pd.DataFrame, roles: Roles, unreadable: np.ndarray, example: str, log: Log) -> None:
+    if not unreadable.any():
+        return
+    rows = cells.index[unreadable].unique()
+    # Totals and footnotes are expected. Many cells that try to be dates and fail mean a wrong reading.
+    failed = cells[next(iter(roles.values()))][unreadable].str.contains(r"^\W*\d|\d\d[-/.]\d").sum()
+    first = f"row {rows[0]:,}: {example or 'empty'}"
+    if unreadable.all() or failed > max(2, len(cells) / 20) or failed >= len(cells) / 2:
+        raise Refusal(
+            f"{counted(len(rows), 'row')} have a time that cannot be read in the same way as the rest (first in "
+            f"{first}). Write the whole column in one format, or choose the time columns or the date order."
+        )
+    log.note("Rows", f"{counted(len(rows), 'row')} with no readable time, left out (first in {first})", notable=True)
+
+
+def _at_one_offset(seconds: np.ndarray, offsets: np.ndarray, log: Log) -> Times:
+    known = np.unique(offsets[np.isfinite(offsets) & np.isfinite(seconds)])
+    if not len(known):
+        return Times(seconds, None)
+    if len(known) > 1 and len(np.unique(seconds[np.isfinite(seconds)] % DAY)) == 1:
+        log.note("Time", "The offsets from UTC were dropped, as every row is at the same local time of day")
+        return Times(seconds, None)
+    if len(known) > 1:
+        log.note("Time", f"The offset from UTC changes, so all times are shown at UTC{known[0] / 3600:+g}")
+    return Times(seconds - pd.Series(offsets).ffill().bfill().to_numpy(), int(known[0]))

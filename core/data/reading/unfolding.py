@@ -1,0 +1,60 @@
+"""Layouts with a column for each hour of the day, day of the month or month of the year."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from core.data.limits import check_size
+from core.data.quantities import plain
+from core.data.reading.dates import month_named
+from core.data.reading.log import Log
+from core.data.reading.time_columns import Roles, lacks_clock
+
+RUNS = {"clock": (range(24), range(1, 25)), "day": (range(1, 32),), "month": (range(1, 13),)}
+VALUE = "value"
+
+
+def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, Roles]:
+    """One row for each time, whatever the layout."""
+    lacking = {("year",): "month", ("year", "month"): "day"}.get(tuple(roles), "clock")
+    run = _run([name for name in cells.columns if name not in roles.values()], lacking)
+    if not run or (lacking == "clock" and not lacks_clock(cells, roles)):
+        return cells, roles
+    part = "hour" if lacking == "clock" else lacking
+    log.note("Layout", f"One column for each {part}, from {next(iter(run))} to {list(run)[-1]}")
+    # What else varies from row to row sums up the row, or flags one of its cells: it is no reading at each time.
+    rest = cells.drop(columns=[*run, *roles.values()])
+    beside = [name for name in rest.columns if cells.columns.get_loc(name) > cells.columns.get_loc(next(iter(run)))]
+    beside = [name for name in beside if re.search(r"\d", name) or rest[name].str.contains(r"^[-+]?[\d.,]+$").any()]
+    for name in beside:
+        log.leave_out(name, f"Not of one {part}")
+    label = f"{part} columns"
+    return stack(cells.drop(columns=beside), run, label), roles | {lacking: label}
+
+
+def stack(cells: pd.DataFrame, labels: dict[str, str], name: str) -> pd.DataFrame:
+    """The labelled columns as one named VALUE, beside a new column that holds each cell's label."""
+    others = cells.drop(columns=[*labels, VALUE, name], errors="ignore")
+    check_size(len(cells) * len(labels), others.shape[1] + 2, "With one row for each reading, it")
+    rows, columns = np.divmod(np.arange(len(cells) * len(labels)), len(labels))
+    values = pd.concat([cells[column] for column in labels]).array.take(columns * len(cells) + rows)
+    long = others.iloc[rows].assign(**{name: pd.array(list(labels.values()), "str").take(columns), VALUE: values})
+    return long[long[VALUE] != ""]
+
+
+def _run(names: list[str], part: str) -> dict[str, str]:
+    """The columns that count through the part, such as H01 to H24, each with its number."""
+    families: dict[str, dict[str, int]] = {}
+    for name in names:
+        if part == "month" and month_named(name):
+            families.setdefault("names", {})[name] = month_named(name)
+        elif found := re.fullmatch(r"(\D{0,8}?)(\d\d?)(?: ?00){0,2}(?: 0)?(\D{0,3})", plain(name)):
+            families.setdefault(found[1] + "#" + found[3], {})[name] = int(found[2])
+    for family, numbers in families.items():
+        counts_time = re.fullmatch(
+            r"names|(h|hr|hour|hora|he|d|day|dia|m|month|value|val)? ?# ?(h|时|時|点|시|日|月)?", family
+        )
+        if counts_time and any(sorted(numbers.values()) == list(run) for run in RUNS[part]):
+            return {name: str(number) for name, number in numbers.items()}
+    return {}
