@@ -23,7 +23,7 @@ def zone_of(times: pd.DatetimeIndex, repeated: np.ndarray) -> str:
     if not 0 < repeated.sum() <= max(len(times) // 50, 60) or len(times.unique()) < 4:
         return ""
     for zone in ZONES:
-        twice = times[repeated].tz_localize(zone, ambiguous="NaT", nonexistent="shift_forward").isna()
+        twice = np.asarray(times[repeated].tz_localize(zone, ambiguous="NaT", nonexistent="shift_forward").isna())
         if twice.any() and (~twice).sum() <= len(times) // 100 and not in_standard_time(times, zone).hasnans:
             return zone
     return ""

@@ -25,7 +25,7 @@ SPEED = (
     r"\b(ws|wv|wspd|wspm|wdsp|awnd|iws|ff|fg|fx|fm|wsf\w|ws\d+m|velmedia)\b"
 )
 OTHER_AMOUNT = (
-    r"humid|humed|umid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|sunshine|sonnenschein|insola|日照|일조|cloud|雲量|云量|"
+    r"humid(?!ex)|humed|umid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|sunshine|sonnenschein|insola|日照|일조|cloud|雲量|云量|"
     r"deg(ree)? days|\b(rh|rh2m|rhum|relh|upm|sdk|tsun|sun|uv)\b"
 )
 PRESSURE = r"press|presion|druck|baro|气压|氣壓|気圧|기압|давлен|\b(p|pres|slp|stp|mslp?|qnh|hpa|mbar|mb)\b"
@@ -39,7 +39,8 @@ SIGNED = r"anomal|change|diff|delta|bias|error|trend|tendenc|flux|depart|compone
 UNIT = (
     r"°[cfk]?|deg(rees?)?\.? ?([cfkt]|celsius|fahrenheit|true)?|celsius|fahrenheit|[cfk]|%( ?rh)?|percent|度|级|"
     r"(0\.1 ?)?[mck]?m|in|inch(es)?|ft|mi|[hk]?pa|mb|mbar|bar|(in|mm) ?hg|mph|kph|kmh|kts?|knots?|pp[mbt]v?|"
-    r"s|h|hours?|days?|[km]?wh?|m?v|lux|oktas?|時間|毫米|[μumnk]?[a-z]{1,3} ?/ ?[a-z]{1,3}(\^|\*\*)?[23]?(/[a-z])?|m3/\w+"
+    r"s|h|hours?|days?|[km]?wh?|m?v|lux|oktas?|時間|毫米|"
+    r"[μumnk]?[a-z]{1,3} ?/ ?[a-z]{1,3}(\^|\*\*)?[23]?(/[a-z])?|m3/\w+"
 )
 SPELLINGS = {
     "c": r"°c|deg(rees?)?\.?c(elsius)?|celsius",

@@ -10,7 +10,7 @@ from core.data.options import ReadOptions
 from core.data.reading.codes import missing_codes
 from core.data.reading.file import File
 from core.data.reading.formats import open_file
-from core.data.reading.grid import Grid
+from core.data.reading.grid import Grid, without_blanks
 from core.data.reading.log import Log
 from core.data.reading.numbers import decimal_mark, read_numbers
 from core.data.reading.undated import window_rows
@@ -55,8 +55,7 @@ def read_answers(file: File) -> pd.Series:
     """Each id's true value, from two columns with or without a header."""
     log = Log(ReadOptions())
     grid = _first_grid(file, log)
-    filled = grid.cells.ne("")
-    cells = grid.cells.loc[filled.any(axis=1), filled.any()]
+    cells = without_blanks(grid.cells)
     if cells.shape[1] != 2:
         raise Refusal(f"{file.name}: A file of answers has two columns, id and value. This has {cells.shape[1]}.")
     ids, texts = cells.iloc[:, 0], cells.iloc[:, 1]

@@ -36,10 +36,10 @@ def read_delimited(text: str, log: Log) -> Grid:
 
 
 def _understood(lines: list[str], separator: str) -> int:
-    """How much of the text falls into numbers and times when it is split this way."""
+    """How many digits fall into numbers and times when it is split this way."""
     rows = (_split(line, separator) for line in lines)
     cells = (cell.strip() for row in rows if len(row) > 1 for cell in row[:60])
-    return sum(len(cell.replace(" ", "")) for cell in cells if kind(cell) in (Kind.NUMBER, Kind.TIME))
+    return sum(sum(map(str.isdigit, cell)) for cell in cells if kind(cell) in (Kind.NUMBER, Kind.TIME))
 
 
 def _plain(text: str, separator: str) -> str:

@@ -14,6 +14,8 @@ from core.data.reading.log import UNREADABLE, Log
 from core.data.reading.numbers import NOTHING, Numbers, read_numbers, split_pairs
 from core.data.wording import counted, listed, shortened
 
+Fields = dict[str, np.ndarray | pd.Categorical]
+
 MAX_CATEGORIES = 8
 # Sixteen points of the compass, calm and variable.
 MAX_WINDS = 18
@@ -28,7 +30,7 @@ class FieldReader:
     _lost: dict[str, list[pd.Series]] = field(default_factory=dict)
     _codes: dict[float, Counter[str]] = field(default_factory=dict)
 
-    def read(self, name: str, cells: pd.Series, unit: str = "") -> dict[str, np.ndarray | pd.Categorical]:
+    def read(self, name: str, cells: pd.Series, unit: str = "") -> Fields:
         """The readings in a column: one array, two for high and low, categories for text, or nothing."""
         if pair := split_pairs(cells):
             return self._pair(name, pair, unit)
@@ -64,9 +66,7 @@ class FieldReader:
     def _numbers(self, cells: pd.Series, name: str) -> Numbers:
         return read_numbers(cells, name, self.mark, insist=bool(self.log.options.decimal))
 
-    def _accept(
-        self, name: str, cells: pd.Series, numbers: Numbers, unit: str
-    ) -> dict[str, np.ndarray | pd.Categorical]:
+    def _accept(self, name: str, cells: pd.Series, numbers: Numbers, unit: str) -> Fields:
         for topic, lost in (("Marked invalid", numbers.marked), ("Unreadable cells", numbers.unreadable)):
             if lost.any():
                 self._lost.setdefault(topic, []).append(cells[lost].rename(name))
@@ -83,7 +83,7 @@ class FieldReader:
             self.units[name] = unit
         return {name: values}
 
-    def _pair(self, name: str, pair: tuple[pd.Series, pd.Series], unit: str) -> dict[str, np.ndarray | pd.Categorical]:
+    def _pair(self, name: str, pair: tuple[pd.Series, pd.Series], unit: str) -> Fields:
         first, second = (self._numbers(half, name) for half in pair)
         above, below = (first.values > second.values).sum(), (first.values < second.values).sum()
         ends = ("high", "low") if above > 9 * below else ("low", "high") if below > 9 * above else ("first", "second")
@@ -93,7 +93,7 @@ class FieldReader:
             f"{name} {ends[1]}", pair[1], second, unit
         )
 
-    def _categories(self, name: str, cells: pd.Series) -> dict[str, np.ndarray | pd.Categorical]:
+    def _categories(self, name: str, cells: pd.Series) -> Fields:
         codes, texts = pd.factorize(cells)
         most = MAX_KEPT_CATEGORIES if self.log.keeps(name) else MAX_WINDS if says(name, DIRECTION) else MAX_CATEGORIES
         known = [

@@ -36,6 +36,21 @@ def cells_from(rows: Sequence[Sequence[str]]) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(rows))).set_axis(pd.RangeIndex(1, len(rows) + 1))
 
 
+def row_of(cells: pd.DataFrame, number: int) -> pd.Series:
+    return cells.loc[[number]].iloc[0]
+
+
+def without_blanks(cells: pd.DataFrame) -> pd.DataFrame:
+    """Without the rows and columns that hold nothing."""
+    filled = cells.ne("")
+    return cells.loc[filled.any(axis=1), filled.any()]
+
+
+def filled_down(cells: pd.Series) -> pd.Series:
+    """A merged cell's text stands only in the first of its rows or columns."""
+    return cells.mask(cells == "").ffill().fillna("")
+
+
 def sample(cells: pd.Series) -> pd.Series:
     """The filled cells among the first rows and among some from all through, to decide on."""
     if len(cells) > 2 * SAMPLE_ROWS:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from core.data.quantities import is_unit
-from core.data.reading.grid import Grid, Table
+from core.data.reading.grid import Grid, Table, filled_down, row_of, without_blanks
 from core.data.reading.kinds import Kind, kind
 from core.data.reading.log import Log
 from core.data.reading.names import is_time_name
@@ -22,8 +22,7 @@ MAX_STACK = 6
 
 
 def find_table(grid: Grid, log: Log) -> Table:
-    filled = grid.cells.ne("")
-    cells = grid.cells.loc[filled.any(axis=1), filled.any()]
+    cells = without_blanks(grid.cells)
     if cells.empty:
         raise Refusal("It is empty. Export it again.")
     head = cells.head(min(HEAD_ROWS, max(100, HEAD_CELLS // cells.shape[1])))
@@ -32,7 +31,7 @@ def find_table(grid: Grid, log: Log) -> Table:
     is_data = _is_data(kinds, usual)
     row = log.options.header_row
     if row is None:
-        row = _header_row(head, kinds, usual, is_data)
+        row = _header_row(head, kinds, usual, is_data, grid.widths)
     elif row and row not in cells.index:
         raise Refusal(f"Row {row:,} is empty or past the end, so it cannot be the header. Choose another header row.")
     log.decided["header_row"] = row
@@ -77,21 +76,24 @@ def _is_data(kinds: pd.DataFrame, usual: pd.Series) -> pd.Series:
     return numbers.eq(Kind.NUMBER).sum(axis=1) > np.maximum(1, 2 * numbers.eq(Kind.TEXT).sum(axis=1))
 
 
-def _header_row(head: pd.DataFrame, kinds: pd.DataFrame, usual: pd.Series, is_data: pd.Series) -> int:
+def _header_row(
+    head: pd.DataFrame, kinds: pd.DataFrame, usual: pd.Series, is_data: pd.Series, widths: pd.Series | None
+) -> int:
     """Of the rows just above the data, the one with the most names. 0 if none has enough."""
     # A lone row with a date in it may be part of the title.
     start = (is_data & is_data.shift(-1, fill_value=True)).idxmax()
     columns = usual.index[usual != Kind.EMPTY]
     scores = {0: 0.0}
     for row in head.index[(head.index < start) & ~is_data][-MAX_STACK:]:
-        cells, found = head.loc[row, columns], kinds.loc[row, columns]
+        cells, found = row_of(head, row)[columns], row_of(kinds, row)[columns]
         names = {cell for cell in cells[found == Kind.TEXT] if not is_unit(cell.strip("()[]"))}
         timed = any(map(is_time_name, names))
         numbers = found[usual[columns] == Kind.NUMBER].eq(Kind.NUMBER)
         if len(numbers) and numbers.mean() > 0.5 and not timed and len(numbers) < 12:
             continue
         if found.ne(Kind.EMPTY).sum() >= len(columns) / 2 or (timed and len(names) > 1):
-            scores[row] = len(names) + 2.5 * timed + found.ne(Kind.EMPTY).mean()
+            as_wide = widths is not None and widths[row] == widths[start]
+            scores[row] = len(names) + 2.5 * timed + 3 * as_wide + found.ne(Kind.EMPTY).mean()
     return max(reversed(scores), key=scores.__getitem__)
 
 
@@ -103,10 +105,10 @@ def _rows_below(kinds: pd.DataFrame, is_data: pd.Series) -> list[int]:
 
 def _names(cells: pd.DataFrame, row: int, below: list[int], spaced: bool) -> tuple[pd.Series, pd.Series, list[int]]:
     """Each column's name and unit, and the rows that they came from."""
-    top = names = _tidied(cells.loc[row])
+    top = names = _tidied(row_of(cells, row))
     units, used = pd.Series("", cells.columns), [row]
     for number in below:
-        line = _tidied(cells.loc[number])
+        line = _tidied(row_of(cells, number))
         if spaced:
             # Blank cells vanish between spaces, and those that have no unit are the date's, on the left.
             line = line.shift(int(top.ne("").sum() - line.ne("").sum()), fill_value="")
@@ -117,12 +119,14 @@ def _names(cells: pd.DataFrame, row: int, below: list[int], spaced: bool) -> tup
         if bare[bare != ""].map(is_unit).mean() >= 0.4:
             units = bare.where(bare.map(lambda unit: kind(unit) != Kind.EMPTY), "")
         else:
-            names = _joined(names.mask(names.eq("") & line.ne(""), _spread(names)), line)
+            names = _joined(names.mask(names.eq("") & line.ne(""), filled_down(names)), line)
     if row - 1 in cells.index:
-        groups = _tidied(cells.loc[row - 1])
-        named = names[names != ""]
-        if groups.iloc[1:].ne("").any() and (named.duplicated().any() or (names.eq("") & groups.ne("")).any()):
-            names, used = _joined(_spread(groups).where(names.ne(""), groups), names), [row - 1, *used]
+        groups = _tidied(row_of(cells, row - 1))
+        # The row above belongs to the header if the names need it, or if a cell is merged down across the two.
+        merged = groups.ne("") & (names.eq("") | names.eq(groups)) & cells.loc[row + 1 :].head(HEAD_ROWS).ne("").any()
+        needed = names[names != ""].duplicated().any() or merged.any()
+        if needed and groups.iloc[1:].ne("").any() and not groups.equals(top):
+            names, used = _joined(filled_down(groups).where(names.ne(""), groups), names), [row - 1, *used]
     return names, units, used
 
 
@@ -134,11 +138,6 @@ def _tidied(line: pd.Series) -> pd.Series:
     names = line.map(tidied)
     names.iloc[0] = names.iloc[0].lstrip("# ")
     return names
-
-
-def _spread(line: pd.Series) -> pd.Series:
-    """A merged cell's text stands only in the first of its columns."""
-    return line.mask(line == "").ffill().fillna("")
 
 
 def _joined(upper: pd.Series, lower: pd.Series) -> pd.Series:

@@ -8,8 +8,8 @@ import pandas as pd
 from core.data.limits import MAX_SERIES
 from core.data.quantities import is_quantity, says
 from core.data.reading import names
-from core.data.reading.grid import sample
-from core.data.reading.kinds import Kind, kind
+from core.data.reading.grid import filled_down, sample
+from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.wording import counted, listed
 from core.errors import Refusal
@@ -51,7 +51,7 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     """`moments` are equal for rows of the same time and parameter."""
     repeat = 1 - _groups(moments) / len(cells)
     named = [name for name in cells.columns if _names_a_place(name, cells[name], crowded=repeat > 0.1)]
-    columns = {name: coded(_filled_down(cells[name])) for name in named}
+    columns = {name: coded(_unmerged(cells[name])) for name in named}
     keys = _separating(columns, moments) if repeat else []
     if not keys:
         # Stations whose periods do not overlap are still not one series.
@@ -92,7 +92,7 @@ def _names_a_place(name: str, cells: pd.Series, crowded: bool) -> bool:
     in_blocks = filled.ne(filled.shift()).sum() == filled.nunique() <= max(1, len(cells) / 3)
     whole = position or not texts.str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
     return (
-        whole and not is_quantity(name) and (in_blocks or (crowded and texts.nunique() <= len(texts) / 2 or position))
+        whole and not is_quantity(name) and (in_blocks or position or (crowded and texts.nunique() <= len(texts) / 2))
     )
 
 
@@ -115,7 +115,7 @@ def _unnamed_key(cells: pd.DataFrame, moments: np.ndarray, keys: list[np.ndarray
     moments = combined(moments, *keys)
     if _groups(moments) > 0.9 * len(cells):
         return None
-    columns = {str(name): pd.factorize(column)[0] for name, column in cells.items()}
+    columns = {name: pd.factorize(cells[name])[0] for name in cells.columns}
     distinct, most = _groups(moments, *columns.values()), np.bincount(moments).max()
     fits = [
         name
@@ -126,13 +126,13 @@ def _unnamed_key(cells: pd.DataFrame, moments: np.ndarray, keys: list[np.ndarray
         and _groups(moments, codes) >= max(0.98 * distinct, 1.1 * _groups(moments))
         and (is_text(sample(cells[name])) or len(columns) > 1)
     ]
-    return min(fits, key=lambda name: not is_text(sample(cells[name])), default=None)
+    return min(fits, key=lambda name: not is_text(sample(cells[name]))) if fits else None
 
 
-def _filled_down(cells: pd.Series) -> pd.Series:
+def _unmerged(cells: pd.Series) -> pd.Series:
     """A merged cell names its station only in the first row."""
     blank = cells == ""
-    return cells.mask(blank).ffill().fillna("") if blank.mean() > 0.5 and not blank.iloc[0] else cells
+    return filled_down(cells) if blank.mean() > 0.5 and not blank.iloc[0] else cells
 
 
 def coded(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -154,8 +154,3 @@ def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
 
 def _groups(*columns: np.ndarray) -> int:
     return int(combined(*columns).max()) + 1
-
-
-def is_text(texts: pd.Series) -> bool:
-    kinds = [kind(text) for text in texts.iloc[:: len(texts) // 100 + 1].tolist()]
-    return kinds.count(Kind.TEXT) > (len(kinds) - kinds.count(Kind.EMPTY)) / 2

@@ -5,6 +5,8 @@ import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
+import pandas as pd
+
 from core.data.reading.dates import STAMP, date_parts, read_clock
 from core.data.reading.numbers import NOTHING
 
@@ -32,6 +34,11 @@ def kind(cell: str) -> Kind:
     if not re.fullmatch(r"[-+]?\d*[.,]?\d*", cell) and _is_time(cell):
         return Kind.TIME
     return Kind.NUMBER if re.fullmatch(rf"{NUMBER}( ?[/~] ?{NUMBER})?", cell) else Kind.TEXT
+
+
+def is_text(texts: pd.Series) -> bool:
+    kinds = [kind(text) for text in texts.iloc[:: len(texts) // 100 + 1].tolist()]
+    return kinds.count(Kind.TEXT) > (len(kinds) - kinds.count(Kind.EMPTY)) / 2
 
 
 def _is_time(cell: str) -> bool:

@@ -16,11 +16,14 @@ PARTS = {
 }
 ZONE_WORDS = r"\b(utc|gmt|lst|local|standard|time zone|obs|observation|start|[a-z]{1,2}[sd]t|cet|mez|24)\b"
 TIME = (
-    r"\b(date|time|datetime|timestamp|stamp|data|fecha|datum|zeit|zeitstempel|epoch|unix|period|dt|ds|utc|yyyy\w*|aaaa\w*)\b|"
-    r"日期|时间|時間|年月|日時|日付|일시|날짜|дата"
+    r"\b(date|time|datetime|timestamp|stamp|data|fecha|datum|zeit|zeitstempel|epoch|unix|period|dt|ds|utc)\b|"
+    r"\b(yyyy|aaaa)|日期|时间|時間|年月|日時|日付|일시|날짜|дата"
 )
 OTHER_TIME = r"updat|chang|creat|modif|publi|download|retriev|issue|insert|sunrise|sunset|\b(end|to|fin|ende)\b"
-CALENDAR = r"(sample )?duration|interval|averaging (period|time)|week|weekday|week day|day of week|dayofweek|dow|quarter|season|decimal date|星期|曜日|요일|utc offset.*|time ?zone"
+CALENDAR = (
+    r"week|week ?day|day ?of ?week|dow|quarter|season|decimal date|星期|曜日|요일|utc offset.*|time ?zone|"
+    r"(sample )?duration|interval|averaging (period|time)"
+)
 STATION = (
     r"\b(stations?|stn|site|city|location|estacion|estacao|stazione|ville|ciudad|cidade|stadt|poste|indicativo|"
     r"stationid|siteid|sitename|wban|usaf|wmo|icao)\b|站|城市|地点|地點|観測所|지점|측정소|станци|город"
@@ -44,7 +47,7 @@ PARAMETER = (
 UNIT = r"units?( of measure(ment)?)?|unit name|unidad|unite|einheit|单位|單位|単位"
 VALUE = r"(data )?values?|val|valor|valeur|valore|wert|messwert|waarde|reading|result|数值|數值|值|値|값"
 MEASURE = rf"{VALUE}|(sample )?measurement|(raw )?conc(entration)?|arithmetic mean"
-SKY = r"weather|condition|summary|description|icon|wind|天气|天氣|天気|风|風|primary|main|dominant|首要"
+SKY = r"weather|condition|summary|icon|wind|primary|main|dominant|天气|天氣|天気|风|風|首要"
 STATISTIC = r"\b(min|max|mean|median|avg|average|count|sum|std|variance)"
 
 

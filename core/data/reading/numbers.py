@@ -14,8 +14,8 @@ from core.data.reading.grid import sample
 from core.data.reading.log import Ambiguous, Log
 
 NOTHING = (
-    r"(?i)|[-–—_=*/.?:x#]+|n/?a|n\.a\.?|-?nan|nat|null|none|nil|nd|n/d|n\.d\.|nr|mm?|missing|no ?data|<na>|\\n|#n/a|s/d|"
-    r"无|無|缺测|缺測|欠測|暂无"
+    r"(?i)|[-–—_=*/.?:x#]+|n/?a|n\.a\.?|-?nan|nat|null|none|nil|nd|n/d|n\.d\.|nr|mm?|missing|no ?data|<na>|\\n|"
+    r"#n/a|s/d|无|無|缺测|缺測|欠測|暂无"
 )
 NO_RAIN = r"(?i)nr|t|tr|trace|ip|微量"
 CELL = (

@@ -9,9 +9,10 @@ from core.data.limits import check_size
 from core.data.quantities import is_quantity, same_unit, says
 from core.data.reading import names
 from core.data.reading.columns import reading_columns
-from core.data.reading.fields import FieldReader
+from core.data.reading.fields import FieldReader, Fields
 from core.data.reading.grid import Table, sample
-from core.data.reading.keys import coded, combined, find_parameter, find_stations, is_text
+from core.data.reading.keys import coded, combined, find_parameter, find_stations
+from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.reading.numbers import decimal_mark
 from core.data.reading.time_columns import find_time_columns
@@ -114,7 +115,7 @@ def _stations_as_columns(cells: pd.DataFrame, parameter: str) -> list[str]:
 
 
 def _as_it_is(cells: pd.DataFrame, measured: Measured, units: dict[str, str], reader: FieldReader) -> pd.DataFrame:
-    fields = {}
+    fields: Fields = {}
     for name in cells.columns:
         if names.is_named(name, names.MEASURE):
             fields |= reader.read(measured.name(0, name), cells[name], measured.kinds[0][1] or units.get(name, ""))

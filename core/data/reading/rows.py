@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from core.data.reading.grid import Grid, sample
-from core.data.reading.kinds import Kind, kind
+from core.data.reading.grid import Grid, row_of, sample
+from core.data.reading.kinds import Kind, is_text, kind
 from core.data.reading.log import Log
 from core.data.wording import counted
 from core.errors import Refusal
@@ -11,7 +11,7 @@ from core.errors import Refusal
 
 def sound_rows(body: pd.DataFrame, grid: Grid, header_row: int, log: Log) -> pd.DataFrame:
     if header_row:
-        body = _without_repeated_headers(body, grid.cells.loc[header_row, body.columns], log)
+        body = _without_repeated_headers(body, row_of(grid.cells, header_row)[body.columns], log)
     if grid.widths is None or body.empty:
         return body
     widths = grid.widths.loc[body.index]
@@ -40,9 +40,10 @@ def sound_rows(body: pd.DataFrame, grid: Grid, header_row: int, log: Log) -> pd.
 
 def _overflowing(body: pd.DataFrame, width: int) -> pd.Series:
     """Rows with more cells than names, unless the extra is a remark after the last number."""
-    inside, extra = body.loc[:, body.columns < width], body.loc[:, body.columns >= width]
+    count = int((body.columns.to_numpy() < width).sum())
+    inside, extra = body.iloc[:, :count], body.iloc[:, count:]
     long = extra.ne("").any(axis=1)
-    if long.any() and inside.shape[1] and sample(inside.iloc[:, -1]).map(kind).eq(Kind.TEXT).mean() < 0.5:
+    if long.any() and inside.shape[1] and not is_text(sample(inside.iloc[:, -1])):
         long[long] = extra[long].iloc[:, 0].map(kind) != Kind.TEXT
     return long
 

@@ -33,7 +33,13 @@ def on_a_step(table: pd.DataFrame, indicators: list[str], log: Log) -> tuple[pd.
     seconds = table.index.to_numpy()
     if log.options.resample:
         step = parse_step(log.options.resample)
+        if step.seconds < 0.9 * np.diff(seconds).min():
+            raise Refusal(
+                f"A step of {step.words()} is finer than the readings. Resample to a longer one, or not at all."
+            )
         rows, table = len(table), averaged(table, _floored(seconds, step), indicators)
+        if len(table) < 2:
+            raise Refusal(f"A step of {step.words()} would leave one row. Resample to a shorter one.")
         log.note(
             "Step",
             f"{step.words()}: {counted(rows, 'row')} averaged into {len(table):,}, each dated by its start",
@@ -143,7 +149,7 @@ def _moved(table: pd.DataFrame, slots: np.ndarray, step: Step, log: Log) -> pd.D
     kept = order[np.diff(slots[order], prepend=slots.min() - 1) > 0]
     if step.unit in ("month", "year"):
         log.note("Step", "Each row is dated by the first day of its month")
-    elif moved := np.count_nonzero(distance[kept]):
+    elif moved := int(np.count_nonzero(distance[kept])):
         log.note(
             "Uneven times", f"{counted(moved, 'row')} moved onto the step, by {distance[kept].max():,} s at most", True
         )
@@ -162,7 +168,7 @@ def _check_span(times: pd.DatetimeIndex, step: Step, columns: int) -> None:
     if rows > max(ROOMY, 50 * len(times)):
         jump = int(np.diff(times.to_numpy()).argmax())
         raise Refusal(
-            f"The times jump from {step.stamp(times[jump])} to {step.stamp(times[jump + 1])}, so {len(times):,} readings "
-            f"would spread over {rows:,} steps of {step.words()}. Correct or remove the stray date, or resample."
+            f"The times jump from {step.stamp(times[jump])} to {step.stamp(times[jump + 1])}, so {len(times):,} "
+            f"readings would spread over {rows:,} steps of {step.words()}. Correct or remove the stray date, or resample."
         )
     check_size(rows, columns, f"A row for every {step.words()}", "Resample to a longer step, or use a shorter period.")

@@ -53,7 +53,7 @@ def split_stamps(cells: pd.Series) -> Stamps:
     seconds, offsets = read_clocks(clocks.to_pandas())
     parts = np.array([date_parts(each) for each in dates.tolist()], float).reshape(-1, 4)
     counts = np.bincount(parts[date_codes[codes], 0].astype(int), minlength=len(Form))
-    form = Form(1 + counts[1:].argmax()) if counts[1:].any() else Form.NONE
+    form = Form(1 + int(counts[1:].argmax())) if counts[1:].any() else Form.NONE
     numbers = np.where((parts[:, :1] == form) & (form != Form.NONE), parts[:, 1:], np.nan)
     return Stamps(form, numbers, date_codes[codes], seconds[codes], offsets[codes])
 

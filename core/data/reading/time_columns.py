@@ -156,9 +156,15 @@ def _clock(cells: pd.DataFrame, roles: Roles) -> Roles:
         return {}
     found = {"clock": clock}
     for earlier, part in pairwise(("clock", "minute", "second")):
-        if earlier in found and not _is_clock(cells[clock]) and _repeat(cells, roles | found):
-            following = _named(cells, part, [name for name in others if name not in found.values()])
-            found |= {part: following} if following else {}
+        following = _named(cells, part, [name for name in others if name not in found.values()])
+        # `min` and `mm` may be readings, unless they are needed to tell the rows apart or hardly ever change.
+        if (
+            following
+            and earlier in found
+            and not _is_clock(cells[clock])
+            and (_repeat(cells, roles | found) or cells[following].nunique() <= 2)
+        ):
+            found[part] = following
     return found
 
 

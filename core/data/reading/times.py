@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from core.data.reading.date_order import choose_order, days_since_1970, in_order
 from core.data.reading.dates import Form, month_named
-from core.data.reading.grid import as_floats
+from core.data.reading.grid import as_floats, filled_down
 from core.data.reading.log import Log
 from core.data.reading.stamps import COUNTS, counted_from, read_clocks, split_stamps
 from core.data.reading.time_columns import Roles
@@ -32,7 +32,7 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
     for role in list(columns)[:-1]:
         # Merged cells leave a date or a year only in the first of its rows.
         if columns[role].eq("").mean() > 0.4:
-            columns[role] = columns[role].mask(columns[role] == "").ffill().fillna("")
+            columns[role] = filled_down(columns[role])
     seconds, offsets, form = _dates(columns, log)
     if "clock" in columns:
         clock, own_offsets = _clock(columns["clock"])

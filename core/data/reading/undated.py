@@ -3,14 +3,13 @@
 import pandas as pd
 
 from core.data.quantities import is_quantity
-from core.data.reading.grid import Grid
+from core.data.reading.grid import Grid, without_blanks
 from core.data.reading.kinds import Kind, kind
 
 
 def window_rows(grid: Grid) -> pd.DataFrame | None:
     """The rows, without any header that was added, or None for a file of another kind."""
-    head = grid.cells.head(60)
-    head = head.loc[head.ne("").any(axis=1), head.ne("").any()]
+    head = without_blanks(grid.cells.head(60))
     if len(head) < 2 or not 3 <= head.shape[1] <= 200:
         return None
     # Each id has several rows, so the lone rows above the first are a title or a header.
@@ -22,8 +21,7 @@ def window_rows(grid: Grid) -> pd.DataFrame | None:
         or kinds.iloc[:, 1].ne(Kind.TEXT).any()
         or head.iloc[:, 1].map(is_quantity).mean() < 0.5
         or (kinds.eq(Kind.TIME).mean() > 0.5).any()
-        or (kinds.iloc[:, 2:].eq(Kind.NUMBER).mean() < 0.5).any()
+        or (kinds.iloc[:, 2:].eq(Kind.TEXT).mean() > 0.5).any()
     ):
         return None
-    cells = grid.cells.loc[head.index[0] :]
-    return cells.loc[cells.ne("").any(axis=1), cells.ne("").any()]
+    return without_blanks(grid.cells.loc[head.index[0] :])

@@ -8,6 +8,8 @@ import pandas as pd
 from core.data.limits import check_size
 from core.data.quantities import plain
 from core.data.reading.dates import month_named
+from core.data.reading.grid import sample
+from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.reading.time_columns import Roles, lacks_clock
 
@@ -23,10 +25,9 @@ def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, R
         return cells, roles
     part = "hour" if lacking == "clock" else lacking
     log.note("Layout", f"One column for each {part}, from {next(iter(run))} to {list(run)[-1]}")
-    # What else varies from row to row sums up the row, or flags one of its cells: it is no reading at each time.
-    rest = cells.drop(columns=[*run, *roles.values()])
-    beside = [name for name in rest.columns if cells.columns.get_loc(name) > cells.columns.get_loc(next(iter(run)))]
-    beside = [name for name in beside if re.search(r"\d", name) or rest[name].str.contains(r"^[-+]?[\d.,]+$").any()]
+    # Numbers to the right sum up the row, and numbered names flag its cells: neither is a reading at each time.
+    later = cells.loc[:, next(iter(run)) :].drop(columns=[*run, *roles.values()], errors="ignore")
+    beside = [name for name in later.columns if re.search(r"\d", name) or not is_text(sample(later[name]))]
     for name in beside:
         log.leave_out(name, f"Not of one {part}")
     label = f"{part} columns"

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.data.update import add_newer
+from core.errors import Refusal
+from tests.data.files import HOURS, column_of, lines, read
+
+OLD = column_of(["1,5", "2,", "3,7"], "temp (°C),rain")
+
+
+def test_new_rows_are_added_and_a_gap_erases_nothing():
+    old = read(OLD)
+    update = add_newer(old, read("date,temp (°C),rain,sun\n2021-01-02,,6,1\n2021-01-03,3.5,7,1\n2021-01-05,9,,1\n"))
+    np.testing.assert_array_equal(update.dataset.table, [[1, 5], [2, 6], [3.5, 7], [np.nan, np.nan], [9, np.nan]])
+    assert (update.new_rows, update.revised_readings) == (1, 1)
+    assert update.sentence.startswith("1 new row, 1 reading revised, 1 missing reading filled in.")
+    assert "sun" in update.sentence
+    assert old.table["temp (°C)"].tolist() == [1, 2, 3]
+
+
+def test_the_same_data_again_change_nothing():
+    update = add_newer(read(OLD), read(OLD))
+    pd.testing.assert_frame_equal(update.dataset.table, read(OLD).table)
+    assert update.sentence == "0 new rows, 0 readings revised."
+
+
+@pytest.mark.parametrize(
+    ("new", "cause"),
+    [
+        (lines("time,rain", "{t},1mm", HOURS), "step of 1 day"),
+        (lines("time,rain", "{t:%F},1in"), "in mm in the dataset and in in"),
+        (lines("time,sun", "{t:%F},1"), "share no column"),
+        (lines("time,rain", "{t:%F} 09:00,1"), "fall between"),
+        (lines("time,rain", "{t:%F}T00:00Z,1"), "offset"),
+        (lines("time,rain,city", "{t:%F},1,Vale"), "of Hill and the new data are of Vale"),
+    ],
+    ids=range(6),
+)
+def test_data_that_do_not_fit_are_refused(new, cause):
+    with pytest.raises(Refusal, match=cause):
+        add_newer(read(column_of(["1mm,Hill", "2mm,Hill"], "rain,city")), read(new))
+
+
+def test_another_offset_is_lined_up():
+    old = read("time,x\n2021-06-01T00:00Z,1\n2021-06-01T01:00Z,2\n")
+    table = add_newer(old, read("time,x\n2021-06-01T04:00+02:00,3\n2021-06-01T05:00+02:00,4\n")).dataset.table
+    assert table["x"].tolist() == [1, 2, 3, 4]
+    assert table.index.tz == old.times.tz
+
+
+@pytest.mark.parametrize("autumn_first", [True, False])
+def test_a_summer_file_joins_a_dataset_in_standard_time(autumn_first):
+    times = pd.date_range("2021-10-20", "2021-11-05", freq="h", tz="Europe/Berlin").tz_localize(None)
+    table = pd.DataFrame({"x": np.arange(len(times)) / 10}, times)
+    parts = [read(table[:48].to_csv()), read(table[48:].to_csv())]
+    assert add_newer(*parts[:: -1 if autumn_first else 1]).dataset.table["x"].tolist() == table["x"].tolist()
+
+
+def test_a_text_value_absent_from_the_new_data_is_zero_there():
+    old = read(column_of([f"1,{wind}" for wind in "NNSSEE"], "x,wind"))
+    new = read(column_of([f"1,{wind}" for wind in "NNSS"], "x,wind").replace("2021-01", "2021-02"))
+    assert add_newer(old, new).dataset.table["wind=E"].tail(4).tolist() == [0] * 4
