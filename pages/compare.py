@@ -18,7 +18,7 @@ from pages.widgets.evidence import errors, reliance, replay
 from pages.widgets.jobs import remembered, watch
 from pages.widgets.results import predicted_against_actual
 from pages.widgets.server import store
-from pages.widgets.text import error, note, plain, refusals, verdict, warn
+from pages.widgets.text import error, figures, note, plain, refusals, verdict, warn
 
 MOST_OVERLAID = 6
 TABS = ["Predictions", "Error by lead", "Errors", "Replay", "What it uses", "Loss", "Settings"]
@@ -51,6 +51,7 @@ def page() -> None:
 def table(runs: list[Run], chosen: list[Run]) -> None:
     ids = [run.id for run in runs]
     key = f"runs-{hash(tuple(ids))}"
+    rows = run_table(runs)
     number = st.column_config.NumberColumn
     columns = {
         "run": None,
@@ -58,19 +59,19 @@ def table(runs: list[Run], chosen: list[Run]) -> None:
         **{name: name.capitalize().replace("_", " ") for name in ("dataset", "target", "horizon", "model", "verdict")},
         "task": number("Task", help="Runs of one task are scored on the same rows, and only they can be compared."),
         "rank": number("Rank", help="On validation, among the runs of the same task."),
-        "validation_rmse": number("Validation RMSE", format="%.4g"),
-        "test_rmse": number("Test RMSE", format="%.4g"),
-        "test_mae": number("Test MAE", format="%.4g"),
+        "validation_rmse": figures(rows["test_rmse"], "Validation RMSE"),
+        "test_rmse": figures(rows["test_rmse"], "Test RMSE"),
+        "test_mae": figures(rows["test_rmse"], "Test MAE"),
         "fit_seconds": number("Seconds", format="%.2f"),
         "look_back": "Look-back",
         "hidden_size": "Hidden size",
         "epochs": "Epochs",
         "learning_rate": number("Learning rate", format="%.3g"),
-        "created": st.column_config.DatetimeColumn("Trained", format="distance"),
+        "created": st.column_config.DatetimeColumn("Trained", format="MMM D, HH:mm"),
     }
     st.dataframe(
-        run_table(runs),
-        height=min(len(runs), 6) * 33 + 46,
+        rows,
+        height=min(len(runs), 6) * 33 + 36,
         hide_index=True,
         column_config=columns,
         placeholder="",

@@ -26,7 +26,7 @@ FORMATS = "CSV or other text, Excel, Parquet or a saved web page. Several files 
 
 def page() -> None:
     left, right = st.columns([1, 3], gap="medium")
-    scrape.open_finished()
+    imports = scrape.imports()
     with left:
         picker = st.container()
         upload = upload_box("Or upload your own", "upload", FORMATS)
@@ -40,7 +40,7 @@ def page() -> None:
         show_trouble(upload)
         with picker:
             data = task.pick_dataset()
-        scrape.show_imports()
+        scrape.show_imports(imports)
     with right:
         st.header(plain(data.name), anchor=False)
         summary = st.container(gap=None)

@@ -28,7 +28,7 @@ from pages.widgets.jobs import progress, remembered, stop_button, watch
 from pages.widgets.limits import limits, pick_limit
 from pages.widgets.results import pick_lead
 from pages.widgets.server import bench, store
-from pages.widgets.text import error, note, plain, refusals, verdict
+from pages.widgets.text import error, figures, note, plain, refusals, verdict
 from pages.widgets.upload import show_trouble, upload_box
 
 
@@ -130,9 +130,8 @@ def ahead(run: Run, finished: list[Run], data: Data, dataset: Dataset, options: 
     if seen.unseen:
         st.info(plain(unseen_sentence(seen, summary)), icon=":material/fact_check:")
         chart(unseen_chart(seen.unseen.table, summary, pick_lead([summary])), "unseen", (run.id, data.table))
-    columns = {
-        name: st.column_config.NumberColumn(format="percent" if name == "chance" else "%.4g") for name in table.columns
-    }
+    columns = dict.fromkeys(table.columns, figures(seen.table["upper"]))
+    columns["chance"] = st.column_config.NumberColumn(format="percent", step=0.01)
     st.dataframe(table.rename(index=summary.step.stamp), column_config=columns, placeholder="", alt="The forecast")
 
 

@@ -199,13 +199,13 @@ def learning(run: Run, before: Run | None) -> None:
             error(run.trouble or "It was stopped before it had begun. Press Train to start again.")
     if not (summary or run.running):
         return
-    curve, figures = st.columns([5, 2], vertical_alignment="center")
+    curve, numbers = st.columns([5, 2], vertical_alignment="center")
     with curve:
         earlier = store().result(before).summary.losses if before else None
         unit = run.data.about.units.get(run.plan.task.target, "")
         chart(loss_chart(losses, unit, run.plan.settings.epochs, earlier), "loss", run.id)
     if summary:
-        with figures:
+        with numbers:
             scores(summary)
 
 

@@ -23,7 +23,7 @@ from pages.widgets.controls import showing
 from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
 from pages.widgets.server import bench, store
 from pages.widgets.space import pick_space
-from pages.widgets.text import error, note, plain, refusals, verdict
+from pages.widgets.text import error, figures, note, plain, refusals, verdict
 
 CHOICES = (*Task.model_fields, "model")
 
@@ -167,13 +167,13 @@ def trial_rows(search: Search, table: pd.DataFrame) -> None:
     table = table.sort_values("error")
     columns = {name: number(task.FIELDS[name].title, format="%.4g") for name in table if name in task.FIELDS} | {
         "_index": number("Trial", help="Trial 1 is the untouched defaults."),
-        "error": number("Validation RMSE", format="%.5g"),
+        "error": figures(table["error"], "Validation RMSE"),
         "seconds": number("Seconds", format="%.2f"),
         "failure": "Failure" if table["failure"].any() else None,
         "take": st.column_config.ButtonColumn("", on_click=partial(take, search), key="take"),
     }
     shown = table.assign(take=[f"Train trial {number}" for number in table.index])
-    st.dataframe(shown, column_config=columns, placeholder="", height=min(len(table), 8) * 33 + 46, alt="Trials")
+    st.dataframe(shown, column_config=columns, placeholder="", height=min(len(table), 8) * 33 + 36, alt="Trials")
     note("Every error on this page is on the validation period. No trial has a test score.")
     if knobs := st.session_state.pop("taken", None):
         desk.use_settings(search.data.id, knobs)

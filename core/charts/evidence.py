@@ -66,7 +66,9 @@ def residual_chart(pairs: pd.DataFrame, summary: Summary, lead: int, colour: str
     counts, edges = np.histogram((pairs["predicted"] - pairs["actual"]).dropna(), bins=41)
     traces = [bars(pd.Series(counts, (edges[1:] + edges[:-1]) / 2), "Forecasts", colour)]
     x = axis(titled("Predicted minus actual", summary.unit), zeroline=True, zerolinecolor=RULE)
-    return figure(traces, f"Residuals, {summary.step.words(lead)} ahead", x, axis("Forecasts"), bargap=0.05)
+    return figure(
+        traces, f"Residuals, {summary.step.words(lead)} ahead", x, axis("Forecasts"), bargap=0.05, showlegend=False
+    )
 
 
 def cycle_chart(result: Result, part: Literal["month", "hour"], lead: int, colour: str = run_colour(0)) -> go.Figure:
@@ -86,7 +88,7 @@ def coverage_chart(summary: Summary, colour: str = run_colour(0)) -> go.Figure:
 def chance_chart(chances: pd.Series, title: str) -> go.Figure:
     x = axis(type="date", showgrid=False, hoverformat="")
     y = axis("Chance (%)", range=[0, 100])
-    return figure([bars(100 * chances, "Chance (%)", run_colour(0))], title, x, y, 260, margin={"t": 36, "b": 10})
+    return figure([bars(100 * chances, "Chance (%)", run_colour(0))], title, x, y, 260, showlegend=False)
 
 
 def ranking_chart(values: pd.Series, title: str, label: str, colour: str = run_colour(0)) -> go.Figure:
@@ -94,7 +96,7 @@ def ranking_chart(values: pd.Series, title: str, label: str, colour: str = run_c
     values = values.sort_values()
     trace = bars(values, label, colour, orientation="h", x=values.to_numpy(), y=[plain(name) for name in values.index])
     y, height = axis(type="category", showgrid=False, ticksuffix=" "), 110 + 26 * len(values)
-    return figure([trace], title, axis(label), y, height, hovermode="closest", margin={"t": 36, "b": 10})
+    return figure([trace], title, axis(label), y, height, hovermode="closest", showlegend=False)
 
 
 def weights_chart(weights: pd.DataFrame, summary: Summary, lead: int) -> go.Figure:
@@ -114,4 +116,4 @@ def weights_chart(weights: pd.DataFrame, summary: Summary, lead: int) -> go.Figu
     title = titled(f"The regressor's weights, {summary.step.words(lead)} ahead", summary.unit)
     x = axis("Lag (steps before the origin)", showgrid=False, autorange="reversed")
     y = axis(type="category", showgrid=False, autorange="reversed", ticksuffix=" ")
-    return figure([trace], title, x, y, 150 + 26 * len(weights), hovermode="closest", margin={"t": 36, "b": 10})
+    return figure([trace], title, x, y, 150 + 26 * len(weights), hovermode="closest", showlegend=False)

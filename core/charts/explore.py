@@ -17,4 +17,6 @@ def profile_chart(profile: pd.DataFrame, label: str) -> go.Figure:
 
 def autocorrelation_chart(correlation: pd.Series, step: Step) -> go.Figure:
     x, y = axis(f"Lag ({steps_of(step)})"), axis("Correlation", range=[min(correlation.min(), 0) - 0.05, 1])
-    return figure([bars(correlation, "Correlation", ACTUAL)], "Autocorrelation", x, y, 280, bargap=0.1)
+    return figure(
+        [bars(correlation, "Correlation", ACTUAL)], "Autocorrelation", x, y, 280, showlegend=False, bargap=0.1
+    )

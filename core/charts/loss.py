@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import Trace, axis, dots, faint, figure, level, line, run_colour, titled
+from core.charts.style import Trace, axis, dots, faint, figure, level, line, padded, run_colour, titled
 from core.evaluation.result import Losses
 
 GROWS = "grows"
@@ -23,9 +23,7 @@ def _chart(traces: list[Trace], unit: str, last: int, rule: float | None) -> go.
     values = np.concatenate([[rule] if rule else [], *(trace["y"] for trace in traces)])
     values = values[values > 0] if (values > 0).any() else np.ones(1)
     wide = values.max() > 8 * values.min()
-    low, high = np.log10([values.min(), values.max()]) if wide else (values.min(), values.max())
-    room = (high - low) / 12 or high / 12
-    y = axis(titled("RMSE", unit), type="log" if wide else "linear", range=[low - room, high + room])
+    y = axis(titled("RMSE", unit), type="log" if wide else "linear", range=padded(np.log10(values) if wide else values))
     shapes = [level(rule, "Persistence")] if rule else []
     return figure(traces, "Loss", axis("Epoch", range=[-last / 100, last * 1.01]), y, 290, shapes=shapes)
 

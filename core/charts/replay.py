@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from core.charts.series import BAND, target_axis
-from core.charts.style import ACTUAL, Trace, band, clock, dots, faint, figure, line, run_colour, time_axis
+from core.charts.style import ACTUAL, Trace, band, clock, dots, faint, figure, line, padded, run_colour, time_axis
 from core.evaluation.result import Result
 
 FRAMES = 40
@@ -49,9 +49,7 @@ def replay_chart(result: Result, origin: int, colour: str = run_colour(0)) -> go
 
     later = line(actual.iloc[start:end], "What happened", faint(ACTUAL, 0.6), dash="dot")
     seen = [actual.iloc[start:end], *(getattr(backtest, name)[rows] for name in ("predicted", "lower", "upper"))]
-    values = np.concatenate([np.ravel(each) for each in seen])
-    low, high = np.nanmin(values), np.nanmax(values)
-    y = target_axis(result.summary) | {"range": [low - (high - low) / 20, high + (high - low) / 20]}
+    y = target_axis(result.summary) | {"range": padded(np.concatenate([np.ravel(each) for each in seen]))}
     last = step.after(actual.index[rows[-1]], horizon)[-1]
     x = time_axis(range=list(clock([actual.index[start], last])))
     chart = figure([*moment(origin), later], title(origin), x, y, 440, **_controls([str(row) for row in rows]))

@@ -5,16 +5,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import axis, band, dots, faint, figure, level, line, run_colour, titled
+from core.charts.style import axis, band, dots, faint, figure, level, line, padded, run_colour, titled
 from core.settings import Settings
 
 
 def _error_axis(errors: pd.Series, unit: str, *marks: float) -> dict[str, Any]:
     """A wild trial or two must not flatten the rest."""
-    shown = pd.Series([errors.min(), min(errors.max(), 1.5 * errors.median()), *marks]).dropna()
-    room = (shown.max() - shown.min()) / 12 or shown.max() / 100
-    limits = {"range": [shown.min() - room, shown.max() + room]} if len(shown) else {}
-    return axis(titled("Validation RMSE", unit), **limits)
+    shown = [errors.min(), min(errors.max(), 1.5 * errors.median()), *marks]
+    return axis(titled("Validation RMSE", unit), range=padded(shown))
 
 
 def progress_chart(trials: pd.DataFrame, unit: str, rule: tuple[str, float] | None, wanted: int) -> go.Figure:
@@ -42,5 +40,5 @@ def knob_chart(trials: pd.DataFrame, knob: str, unit: str, spread: bool = False)
     elif x["type"] == "log":
         x |= {"dtick": "D2" if values.max() < 200 * values.min() else 1, "minorloglabels": "complete"}
     y = axis(titled("Validation RMSE", unit)) if spread else _error_axis(trials["error"], unit)
-    layout: dict[str, Any] = {"height": 340} if spread else {"height": 240, "margin": {"t": 36, "b": 10, "r": 10}}
+    layout: dict[str, Any] = {"height": 340} if spread else {"height": 240, "showlegend": False}
     return figure(traces, f"Error against {title.lower()}", x, y, hovermode="closest", **layout)

@@ -19,6 +19,7 @@ from core.charts.style import (
     figure,
     level,
     line,
+    padded,
     run_colour,
     time_axis,
     titled,
@@ -46,7 +47,7 @@ def readings(series: pd.Series, name: str = "Actual", window: Window | None = No
 def series_chart(series: pd.Series, unit: str, window: Window | None = None) -> go.Figure:
     name = str(series.name)
     traces = readings(series, name, window)
-    return figure(traces, name, time_axis(), axis(titled(name, unit)), 340, showlegend=False, margin={"t": 36, "b": 10})
+    return figure(traces, f"Readings of {name}", time_axis(), axis(titled(name, unit)), 340, showlegend=False)
 
 
 def at_lead(backtest: Backtest, values: np.ndarray, lead: int) -> pd.Series:
@@ -72,7 +73,16 @@ def predicted_chart(
             traces.insert(0, band(pd.concat(edges, axis=1), BAND, run_colour(0)) | {"legendrank": 2000})
     title = f"Predicted against actual, {first.summary.step.words(lead)} ahead"
     x = time_axis(range=[str(time) for time in opening])
-    return figure(traces, title, x, target_axis(first.summary), 380, shapes=_periods(first.backtest))
+    return figure(
+        traces, title, x, target_axis(first.summary) | _fitted(traces, window), 380, shapes=_periods(first.backtest)
+    )
+
+
+def _fitted(traces: list[Trace], window: Window) -> dict[str, Any]:
+    """A range for the values in view. Plotly's own would also fit the spikes of other years."""
+    start, end = clock(window)
+    values = np.concatenate([trace["y"][(start <= trace["x"]) & (trace["x"] <= end)] for trace in traces])
+    return {"range": padded(values)}
 
 
 def _periods(backtest: Backtest) -> list[dict[str, Any]]:

@@ -83,9 +83,16 @@ def level(y: float, label: str, dash: str = "dash") -> dict[str, Any]:
     return {"type": "line", "line": style, "name": plain(label), "showlegend": True} | ends
 
 
+def padded(values: Any) -> list[float] | None:
+    """An axis range with a little room around the values."""
+    known = pd.Series(values, dtype=float).dropna()
+    room = (known.max() - known.min()) / 14 or abs(known.max()) / 50 or 1
+    return [known.min() - room, known.max() + room] if len(known) else None
+
+
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     style = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True, "hoverformat": ",.4~r"}
-    return style | {"title": {"text": plain(title), "standoff": 8}} | more
+    return style | {"title": {"text": plain(title), "standoff": 8, "font": {"size": 13}}} | more
 
 
 def time_axis(**more: Any) -> dict[str, Any]:
@@ -101,7 +108,7 @@ def figure(
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 10, "r": 10, "t": 62, "b": 10},
+        "margin": {"l": 10, "r": 10, "t": 62 if layout.get("showlegend", True) else 36, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
         "hovermode": "x unified",
         "paper_bgcolor": "rgba(0,0,0,0)",

@@ -60,13 +60,24 @@ def extend(store: Store, data: Data, newer: Dataset) -> str:
     return update.sentence
 
 
+def _earlier_try(store: Store, scraped: Dataset) -> Data | None:
+    """The saved part of this scrape, which a second try completes."""
+    for data in store.all(Data):
+        if data.about.source == scraped.about.source and store.load(data).times.isin(scraped.times).all():
+            return data
+    return None
+
+
 def start_scrape(
     bench: Workbench, name: str, scrape: Callable[[Progress], Scraped], into: Data | None = None
 ) -> Import:
     def fetch(job: Import, live: Live) -> None:
         scraped = scrape(live)
-        data = into or bench.store.save([scraped.dataset])[0]
-        outcome = extend(bench.store, into, scraped.dataset) if into else f"Saved as {data.name}."
+        if data := into or _earlier_try(bench.store, scraped.dataset):
+            outcome = f"{data.name}: {extend(bench.store, data, scraped.dataset)}"
+        else:
+            (data,) = bench.store.save([scraped.dataset])
+            outcome = f"Saved as {data.name}."
         bench.store.change(job, state="done", dataset=data.id, outcome=outcome, problems=scraped.problems)
 
     return bench.start(bench.store.add(Import(name=name)), fetch)

@@ -21,7 +21,13 @@ def run_table(runs: list[Run]) -> pd.DataFrame:
     """`task` numbers the tasks from the oldest, and `rank` is on validation within one of them."""
     tasks = {task: number for number, task in enumerate(dict.fromkeys(map(task_of, reversed(runs))), 1)}
     rows = [
-        {"run": run.id, "name": run.name, "dataset": run.data.name, "task": tasks[task_of(run)], "created": run.created}
+        {
+            "run": run.id,
+            "name": run.name,
+            "dataset": run.data.name,
+            "task": tasks[task_of(run)],
+            "created": run.created.astimezone().replace(tzinfo=None),
+        }
         | choices_of(run.plan)
         | (run.headline.model_dump() if run.headline else {"verdict": run.state})
         for run in runs

@@ -31,7 +31,7 @@ def explore(data: Data, dataset: Dataset, column: str) -> None:
             _patterns(data, dataset, column)
     if columns.open:
         share = st.column_config.ProgressColumn("coverage", format="percent", min_value=0, max_value=1)
-        figures = {name: st.column_config.NumberColumn(format="%.5g") for name in ("min", "mean", "max")}
+        figures = {name: st.column_config.NumberColumn(format="localized") for name in ("min", "mean", "max")}
         columns.dataframe(fact(data, "coverage"), column_config={"share": share} | figures, placeholder="")
     if gaps.open:
         found = fact(data, "gaps", column)

@@ -13,7 +13,7 @@ from core.runs.workbench import J
 from pages.widgets import desk
 from pages.widgets.actions import download
 from pages.widgets.server import bench, store
-from pages.widgets.text import error, note, plain, refusals, warn
+from pages.widgets.text import error, figures, note, plain, refusals, warn
 
 
 def remembered(kind: type[R], key: str) -> list[R]:
@@ -54,7 +54,7 @@ def stop_button(jobs: Sequence[Job], key: str = "stop") -> None:
 
 def progress(job: Job, noun: str) -> None:
     if not (live := bench().live(job)):
-        note(f"{job.name} is running in another Morrow, such as the command line.")
+        note(f"{job.name} is under way in another tab or terminal.")
         return
     count = f"{live.done:,} of {live.total:,} {noun}" if live.total else "Starting"
     doing = "Stopping" if live.stop.is_set() else live.doing
@@ -74,12 +74,11 @@ def _draw_batch(batch: Batch) -> None:
         error(batch.trouble)
     else:
         st.info(plain(f"{batch.total} stations of {batch.name} against their best simple rules: {counts}."))
-    number = st.column_config.NumberColumn
     columns = {
         "station": "Station",
         "verdict": "Verdict",
-        "validation_rmse": number("Validation RMSE", format="%.4g"),
-        "test_rmse": number("Test RMSE", format="%.4g"),
+        "validation_rmse": figures(table["test_rmse"], "Validation RMSE"),
+        "test_rmse": figures(table["test_rmse"], "Test RMSE"),
         "run": None,
         "reason": st.column_config.TextColumn("Why not", width="large"),
     }

@@ -10,7 +10,7 @@ from core.evaluation.result import Result, Summary
 from core.findings import findings, score_table, steps_of
 from pages.widgets.chart import long_chart
 from pages.widgets.controls import showing
-from pages.widgets.text import plain, refusals
+from pages.widgets.text import figures, plain, refusals
 
 
 def pick_lead(summaries: list[Summary], key: str = "lead") -> int:
@@ -46,5 +46,5 @@ def predicted_against_actual(results: Mapping[str, Result], view: object) -> Non
 def details(summary: Summary) -> None:
     st.markdown("\n".join(f"- {plain(line)}" for line in findings(summary)))
     table = score_table(summary)
-    columns = {name: st.column_config.NumberColumn(format="%.4g") for name in table.columns[1:]}
+    columns = {name: figures(table["Test RMSE"]) for name in table.columns[1:]}
     st.dataframe(table, hide_index=True, column_config=columns)

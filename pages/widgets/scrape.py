@@ -57,23 +57,25 @@ def open_meteo_form() -> None:
         st.rerun()
 
 
-def open_finished() -> None:
-    """Go to the dataset that this visitor's scrape has brought."""
-    for job in store().all(Import):
+def imports() -> list[Import]:
+    """All imports. Once this visitor's scrape has brought a dataset, that one is opened."""
+    jobs = store().all(Import)
+    for job in jobs:
         if job.id == desk.one("scrape") and job.state == "done":
             desk.drop("scrape")
             desk.use_dataset(job.dataset)
+    return jobs
 
 
-def show_imports() -> None:
-    for job in store().all(Import):
-        if job.running:
-            if bench().live(job):
-                with st.container(horizontal=True, vertical_alignment="center"):
-                    watch([job], lambda now: progress(now[0], "pages"))
-                    stop_button([job], f"stop-{job.id}")
-        elif job.state != "done" or job.dataset == desk.one("data"):
-            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+def show_imports(jobs: list[Import]) -> None:
+    for job in jobs:
+        if job.state == "done" and job.dataset != desk.one("data"):
+            continue
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            if job.running:
+                watch([job], lambda now: progress(now[0], "pages"))
+                stop_button([job], f"stop-{job.id}")
+            else:
                 _outcome(job)
                 st.button("Dismiss", f"dismiss-{job.id}", type="tertiary", on_click=partial(store().delete, job))
 

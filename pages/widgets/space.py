@@ -13,7 +13,7 @@ from pages.widgets import desk
 from pages.widgets.controls import showing
 from pages.widgets.task import FIELDS, choose
 
-MODES = {"search": "Search", "sweep": "Sweep one knob"}
+MODES = {"search": "Several knobs", "sweep": "Sweep one knob"}
 
 
 def pick_space(settings: Settings) -> Space:

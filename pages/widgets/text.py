@@ -1,11 +1,14 @@
 """Words on a page. Streamlit reads Markdown nearly everywhere, and users' text must stay text."""
 
+import math
 import re
 import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pandas as pd
 import streamlit as st
+from streamlit.elements.lib.column_types import ColumnConfig
 
 from core.evaluation.result import Summary
 from core.runs.workbench import explain
@@ -38,6 +41,13 @@ def refusals() -> Iterator[None]:
         yield
     except Exception as trouble:
         error(explain(trouble))
+
+
+def figures(values: pd.Series | pd.DataFrame, label: str | None = None) -> ColumnConfig:
+    """A column of numbers that line up, with about four figures for a typical one."""
+    typical = pd.Series(values.to_numpy(float).ravel()).abs().median()
+    decimals = min(max(3 - math.floor(math.log10(typical)), 0), 6) if typical > 0 else 2
+    return st.column_config.NumberColumn(label, format=f"%.{decimals}f")
 
 
 def verdict(summary: Summary, name: str = "") -> None:

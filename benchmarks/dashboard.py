@@ -1,0 +1,103 @@
+"""A real server and a real browser, for the browser tests, the page timings and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import requests
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[1]
+MORROW = [sys.executable, str(ROOT / "__main__.py")]
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+class NoBrowser(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+    log: Path
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
+
+
+@contextmanager
+def serving(home: Path, **variables: str) -> Iterator[Server]:
+    port, log = free_port(), home.with_suffix(".log")
+    environment = os.environ | variables | {"MORROW_HOME": str(home)}
+    with log.open("ab") as output:
+        command = [*MORROW, "--port", str(port), "--no-browser"]
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd=home.parent)
+    server = Server(f"http://127.0.0.1:{port}", process, log)
+    try:
+        for _ in range(2400):
+            with suppress(requests.ConnectionError):
+                if process.poll() is not None or requests.get(f"{server.url}/_stcore/health", timeout=30).ok:
+                    break
+            time.sleep(0.05)
+        yield server
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        path = next(filter(None, map(shutil.which, BROWSERS)), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            raise NoBrowser("No browser. Install Chromium, or run: .venv/bin/playwright install chromium")
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+def settle(page: Page) -> None:
+    """Wait for the rerun that an action has just begun."""
+    page.wait_for_timeout(250)
+    page.wait_for_selector('[data-test-script-state="notRunning"]')
+
+
+def button(page: Page, name: str) -> Locator:
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def press(page: Page, name: str) -> None:
+    button(page, name).click()
+    settle(page)
+
+
+def go_to(page: Page, name: str) -> None:
+    page.get_by_role("link", name=name).click()
+    settle(page)
+
+
+def type_in(page: Page, label: str, text: object) -> None:
+    page.get_by_label(label, exact=True).fill(str(text))
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def pick(page: Page, label: str, option: str) -> None:
+    box = page.get_by_role("combobox", name=label, exact=True)
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def chart(page: Page, title: str) -> Locator:
+    return page.locator(f'.js-plotly-plot[aria-label^="{title}"]')
