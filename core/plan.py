@@ -132,7 +132,7 @@ def check(dataset: Dataset, plan: Plan, tested: bool = True) -> None:
     require_columns(task.columns, list(dataset.table.columns), "read")
     check_size(len(dataset.table), plan)
     target = dataset.table[task.target].to_numpy()
-    validation_start, test_start = check_split(dataset, task, tested)
+    validation_start = check_split(dataset, task, tested)
     if np.nanmin(target[:validation_start]) == np.nanmax(target[:validation_start]):
         raise Refusal(
             f"{task.target} is constant in the training period, so there is nothing to learn. Pick another target."
@@ -152,12 +152,13 @@ def check(dataset: Dataset, plan: Plan, tested: bool = True) -> None:
     raise too_short(readings, answered, plan)
 
 
-def check_split(dataset: Dataset, task: Task, tested: bool) -> tuple[int, int]:
+def check_split(dataset: Dataset, task: Task, tested: bool) -> int:
     validation_start, test_start = split_rows(dataset.times, task)
     origins = np.flatnonzero(dataset.table[task.target].notna())
     if len(origins) <= FEWEST_WINDOWS + 2:
         raise Refusal(
-            f"The series is too short: {task.target} has {len(origins)} readings. Bring 20 or more, or pick another target."
+            f"The series is too short: {task.target} has {len(origins)} readings. "
+            "Bring 20 or more, or pick another target."
         )
     first, last = (dataset.about.step.stamp(dataset.times[row]) for row in origins[[0, -1]])
     advice = f"Start validation and then the test between {first} and {last}, with readings in each period."
@@ -168,7 +169,7 @@ def check_split(dataset: Dataset, task: Task, tested: bool) -> tuple[int, int]:
             raise Refusal(f"The {name} period has no readings of {task.target}. {advice}")
         if not (inside[1:] & (np.diff(origins) <= task.horizon)).any():
             raise Refusal(f"No reading of the {name} period is within the horizon of an earlier one. {advice}")
-    return validation_start, test_start
+    return validation_start
 
 
 def too_short(readings: Readings, answered: np.ndarray, plan: Plan) -> Refusal:

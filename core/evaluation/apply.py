@@ -49,7 +49,7 @@ def sound_weights(result: Result) -> Weights:
     weights = result.weights
     if {name: values.shape for name, values in weights.items()} != result.summary.shapes:
         raise Refusal(DAMAGED)
-    if not all(values.dtype.kind == "f" and np.isfinite(values).all() for values in weights.values()):
+    if not all(values.dtype.kind in "fi" and np.isfinite(values).all() for values in weights.values()):
         raise Refusal(DAMAGED)
     return weights
 
@@ -113,9 +113,7 @@ def forecast(result: Result, dataset: Dataset) -> Outlook:
         unseen = Unseen(Backtest(table[plan.task.target], predicted, *edges, new, new).table(), *scores)
     notes = list(ended_inputs(dataset, plan.task))
     if not notes and not whole_windows(readings, plan.settings)[-1]:
-        notes.append(
-            "The latest window has a gap, or is shorter than the look-back. Training means stand in for what is missing."
-        )
+        notes.append("The latest window has a gap, or is shorter than the look-back. Training means fill its holes.")
     if plan.settings.train_on_all and result.summary.ending != "stopped":
         notes.append("The model was fitted again on all rows. Its band and verdict come from the split run.")
     return Outlook(pd.DataFrame(ahead), errors, floor, unseen, notes)
@@ -159,9 +157,10 @@ def weight_map(result: Result, lead: int = 1) -> pd.DataFrame | None:
     if plan.settings.model == "lstm":
         return None
     features = name_features(plan)
-    if any(name not in weights or weights[name].shape[-1] < len(features) for name in ("coefficients", "spread")):
+    linear = "regressor." * (plan.settings.model == "blend") + "coefficients"
+    if any(name not in weights or weights[name].shape[-1] < len(features) for name in (linear, "spread")):
         raise Refusal(DAMAGED)
-    sizes = weights["coefficients"][lead - 1, 1 : len(features) + 1]
+    sizes = weights[linear][lead - 1, 1 : len(features) + 1]
     sizes = sizes * weights["spread"] if plan.settings.features == "raw" else sizes
     cells = pd.DataFrame({"input": [f.column for f in features], "lag": [f.lag for f in features], "weight": sizes})
     # A direction has two weights at each lag, its sine's and its cosine's. The larger speaks for it.
@@ -187,7 +186,7 @@ def predict_windows(result: Result, windows: Windows) -> pd.Series:
     }
     if causes := [cause for cause, needed in needs.items() if needed]:
         raise Refusal(
-            f"This run needs more than {hours} undated hours: {'; '.join(causes)}. Train with one of the homework presets."
+            f"This run needs more than {hours} undated hours: {'; '.join(causes)}. Train with a homework preset."
         )
     require_inputs(result, windows.items, "these windows do")
     values = windows.values[:, :, [windows.items.index(name) for name in plan.task.columns]].astype(float)

@@ -69,7 +69,7 @@ def crosses(values: np.ndarray, level: float, above: bool) -> np.ndarray:
 def crossings(backtest: Backtest, level: float, above: bool) -> pd.DataFrame:
     """Indexed by lead: hits, misses and false_alarms, and the same three for persistence with its name in front."""
     actual, forecasts = forecasts_by_time(backtest)
-    table = {}
+    table: dict[str, np.ndarray] = {}
     for prefix, values in zip(("", f"{PERSISTENCE}_"), forecasts.values(), strict=True):
         seen, happened, called = (
             ~np.isnan(actual + values),

@@ -147,6 +147,6 @@ def run_notes(plan: Plan, refitted: bool, folds: list[float] | None) -> Iterator
     elif plan.settings.train_on_all:
         yield "Training was stopped, so the model was not fitted again on all rows."
     if folds:
-        yield "Cross-validation is an extra score: unlike the others, it learns from later rows to forecast earlier ones."
+        yield "Cross-validation is an extra score: it alone learns from later rows to forecast earlier ones."
     elif plan.settings.folds:
         yield "There is no cross-validation: it needs the regressor, trained to the end."

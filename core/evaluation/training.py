@@ -61,7 +61,7 @@ class Trainer:
         # Every model starts by answering zero, so the first point is known before any work is done.
         curve.add(rms(self.answers[training]), rms(self.answers[validation]) if validation.any() else 0)
         readings, settings = self.readings, self.plan.settings
-        x, scaler = feature_matrix(readings, self.plan, training.any(axis=1), curve.pulse)
+        x, scaler = feature_matrix(readings, self.plan, np.any(training, axis=1), curve.pulse)
         groups = np.array([feature.group for feature in name_features(self.plan)])
         examples = Examples(
             x,

@@ -88,5 +88,5 @@ def predict(weights: Weights, readings: Readings, plan: Plan, x: np.ndarray | No
     found = MODELS[plan.settings.model].load().predict(weights, x, readings.stretch[readings.origins], plan.settings)
     found += baseline(readings, plan).astype(np.float32)
     predicted = np.full((len(readings.stretch), plan.task.horizon), np.nan, np.float32)
-    predicted[readings.origins] = found.clip(plan.task.floor)
+    predicted[readings.origins] = np.clip(found, plan.task.floor, None)
     return predicted

@@ -33,7 +33,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
     optimiser = Adam(network, settings)
     y = torch.from_numpy(np.where(examples.training, examples.y / fixed["scale"], 0))
     learned, emphasis = torch.from_numpy(examples.training), torch.from_numpy(examples.emphasis)
-    chunks = Chunks(examples.stretch, examples.training.any(axis=1), settings)
+    chunks = Chunks(examples.stretch, np.any(examples.training, axis=1), settings)
     judged = np.flatnonzero(examples.validation.any(axis=1))
 
     def validation_loss() -> float:

@@ -8,6 +8,9 @@ from torch import Tensor, nn
 
 from core.settings import Settings
 
+# These networks are so small that threads only wait for each other, and one thread makes results repeat.
+torch.set_num_threads(1)
+
 BLOCK = 16_384
 GATE_SPEED = 20
 """The gate has to travel from 0 to 1, which is much further than any other weight."""

@@ -22,7 +22,7 @@ def simple_rules(actual: pd.Series, step: Step, task: Task, training_rows: int) 
     yield PERSISTENCE, persistence(target, task.horizon)
 
     def as_model(forecasts: np.ndarray) -> np.ndarray:
-        return np.where(np.isnan(target)[:, None], np.float32("nan"), forecasts).clip(task.floor)
+        return np.clip(np.where(np.isnan(target)[:, None], np.float32("nan"), forecasts), task.floor, None)
 
     day = step.seconds < DAY
     year = step.seconds < YEAR / 2 and actual.iloc[:training_rows].count() * step.seconds >= 0.9 * YEAR
