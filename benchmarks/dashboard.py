@@ -28,6 +28,7 @@ class NoBrowser(Exception):
 class Server:
     url: str
     process: subprocess.Popen[bytes]
+    home: Path
     log: Path
 
 
@@ -43,7 +44,7 @@ def serving(home: Path, **variables: str) -> Iterator[Server]:
     with log.open("ab") as output:
         command = [*MORROW, "--port", str(port), "--no-browser"]
         process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, cwd=home.parent)
-    server = Server(f"http://127.0.0.1:{port}", process, log)
+    server = Server(f"http://127.0.0.1:{port}", process, home, log)
     try:
         for _ in range(2400):
             with suppress(requests.ConnectionError):
@@ -97,6 +98,16 @@ def pick(page: Page, label: str, option: str) -> None:
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
     settle(page)
+
+
+def upload(page: Page, *paths: Path, box: int = 0) -> None:
+    page.locator("input[type=file]").nth(box).set_input_files(paths)
+    page.get_by_role("button", name=f"Remove {paths[0].name}").wait_for()
+    settle(page)
+
+
+def verdict(page: Page) -> Locator:
+    return page.get_by_text("than the best simple rule").first
 
 
 def chart(page: Page, title: str) -> Locator:

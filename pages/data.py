@@ -41,6 +41,8 @@ def page() -> None:
         with picker:
             data = task.pick_dataset()
         scrape.show_imports(imports)
+    if upload.trouble and st.session_state.get("open-at-upload") == data.id:
+        return  # Below a file's error, another dataset would pass for that file.
     with right:
         st.header(plain(data.name), anchor=False)
         summary = st.container(gap=None)
@@ -54,6 +56,7 @@ def page() -> None:
 
 def save(upload: Upload) -> None:
     if upload.unread:
+        st.session_state["open-at-upload"] = desk.one("data")
         with importing(store(), upload.files[0].name):
             if reading := upload.read():
                 upload.shown, upload.made = replace_datasets(store(), upload.made, reading.datasets)
@@ -64,7 +67,7 @@ def introduce(data: Data) -> None:
     source, stations = data.about.source, len(store().stations(data))
     st.markdown(plain(f"{fact(data, 'describe')}." + f" One of {stations} stations in its file." * (stations > 1)))
     credit = plain(source.credit or f"From {source.label}")
-    st.caption(f"[{credit}]({source.url})" if source.url else credit)
+    st.markdown(f":small[[{credit}]({source.url})]" if source.url else f":small[:gray[{credit}]]")
 
 
 def actions(data: Data) -> None:

@@ -11,7 +11,7 @@ from core.findings import amount
 from core.flags import choices_of
 from core.plan import check
 from core.runs.batch import start_batch
-from core.runs.proposals import best, importances, trials_wanted
+from core.runs.proposals import best, importances
 from core.runs.records import Batch, Data, Run, Search
 from core.runs.tuning import plan_of, resume_search, start_search, trial_table
 from core.settings import Plan, Task
@@ -149,8 +149,7 @@ def trials(search: Search) -> None:
     if space.sweep:
         chart(knob_chart(table.iloc[1:], space.knobs[0], unit, spread=True), "sweep", search.id)
     else:
-        wanted = len(table) if space.minutes else trials_wanted(search)
-        chart(progress_chart(table, unit, search.rule, wanted), "search", search.id)
+        chart(progress_chart(table, unit, search.rule, space.trials), "search", search.id)
         grid = st.grid(3, min_column_width=240)
         for knob in space.knobs:
             with grid.cell():

@@ -32,7 +32,8 @@ def stations(count, days=1100):
 def homework_files(folder):
     """A Big5 file of days by hours with 18 items, and windows with their answers, in the homework's layouts."""
     random = np.random.default_rng(0)
-    items = ["AMB_TEMP", "PM10", "PM2.5", "RAINFALL", *(f"GAS_{letter}" for letter in "ABCDEFGHIJKLMN")]
+    items = ["AMB_TEMP", "PM10", "PM2.5", "RAINFALL", "CH4", "CO", "NMHC", "NO", "NO2", "NOx", "O3", "RH", "SO2", "THC"]
+    items += ["WD_HR", "WIND_DIREC", "WIND_SPEED", "WS_HR"]
 
     def hours(count):
         noise = random.normal(size=(18, count + 19))

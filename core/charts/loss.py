@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import Trace, axis, dots, faint, figure, level, line, padded, run_colour, titled
+from core.charts.style import Trace, axis, dots, faint, figure, growing_end, level, line, padded, run_colour, titled
 from core.evaluation.result import Losses
 
 GROWS = "grows"
@@ -39,9 +39,7 @@ def loss_chart(losses: Losses | None, unit: str, epochs: int, before: Losses | N
             _curve(losses, losses.validation, "Validation", colour, width=2.6, meta=GROWS),
             dots([losses.best_epoch], [best], "Best epoch", colour, 11, meta=GROWS, hoverinfo="skip"),
         ]
-    reached = losses.epochs[-1] if losses else 0
-    # The axis doubles when the curve reaches its end, as training may stop long before the last epoch.
-    last = min(epochs, 25 * 2 ** int(np.ceil(np.log2(max(reached / 25, 1)))))
+    last = growing_end(losses.epochs[-1] if losses else 0, epochs)
     shown = losses or before
     return _chart(traces, unit, last, shown.persistence if shown else None)
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import axis, band, dots, faint, figure, level, line, padded, run_colour, titled
+from core.charts.style import axis, band, dots, faint, figure, growing_end, level, line, padded, run_colour, titled
 from core.settings import Settings
 
 
@@ -23,7 +23,8 @@ def progress_chart(trials: pd.DataFrame, unit: str, rule: tuple[str, float] | No
     marks = [("Defaults", value, "dot") for value in errors.iloc[:1].dropna()]
     marks += [(rule[0].capitalize(), rule[1], "dash")] if rule else []
     shapes = [level(value, name, dash) for name, value, dash in marks]
-    x, y = axis("Trial", range=[0, wanted + 1]), _error_axis(errors, unit, *(mark[1] for mark in marks))
+    x = axis("Trial", range=[0, growing_end(len(trials), wanted) + 1])
+    y = _error_axis(errors, unit, *(mark[1] for mark in marks))
     return figure(traces, "The search", x, y, 300, shapes=shapes)
 
 

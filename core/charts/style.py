@@ -90,6 +90,11 @@ def padded(values: Any) -> list[float] | None:
     return [known.min() - room, known.max() + room] if len(known) else None
 
 
+def growing_end(reached: int, most: int) -> int:
+    """The end of an axis that doubles when its line gets there, as the work may stop long before its most."""
+    return min(most, 30 * 2 ** int(np.ceil(np.log2(max(reached / 30, 1)))))
+
+
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     style = {"gridcolor": GRID, "linecolor": GRID, "zeroline": False, "automargin": True, "hoverformat": ",.4~r"}
     return style | {"title": {"text": plain(title), "standoff": 8, "font": {"size": 13}}} | more

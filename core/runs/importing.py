@@ -61,10 +61,10 @@ def extend(store: Store, data: Data, newer: Dataset) -> str:
 
 
 def _earlier_try(store: Store, scraped: Dataset) -> Data | None:
-    """The saved part of this scrape, which a second try completes."""
+    """The saved part of this scrape, which a second try completes. What the first try lacked is then out of date."""
     for data in store.all(Data):
         if data.about.source == scraped.about.source and store.load(data).times.isin(scraped.times).all():
-            return data
+            return data.model_copy(update={"about": scraped.about})
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -21,6 +22,10 @@ IN_URL = {
     "forecast": ("run",),
 }
 MOST_BROWSERS = 1000
+# st.query_params would add a step to the browser's history for each turn of a knob, and so trap the Back button.
+SHOW_QUERY = """export default function ({ data }) {
+  history.replaceState(null, "", location.pathname + (data ?? ""));
+}"""
 
 Desk = dict[str, list[str]]
 _last_of_browser: dict[str, Desk] = {}
@@ -84,7 +89,7 @@ def use_settings(data: str, choices: dict[str, Any]) -> None:
 
 
 def go(page: str) -> None:
-    st.switch_page(f"pages/{page}.py", query_params=_query(page))
+    st.switch_page(f"pages/{page}.py")
 
 
 def _remember() -> None:
@@ -95,20 +100,15 @@ def _remember() -> None:
             del _last_of_browser[next(iter(_last_of_browser))]
 
 
-def _query(page: str) -> Desk:
-    return {key: _desk()[key] for key in IN_URL[page] if has(key)}
-
-
 @contextmanager
 def in_url(page: str) -> Iterator[None]:
     """The URL is read once, when a tab opens. After that it follows the desk."""
-    query = {key: st.query_params.get_all(key) for key in st.query_params}
     if "desk" not in st.session_state:
         st.session_state["desk"] = dict(_last_of_browser.get(st.context.cookies.get(COOKIE, ""), {}))
-        if given := {key: values for key, values in query.items() if key in IN_URL[page]}:
+        if given := {key: st.query_params.get_all(key) for key in IN_URL[page] if key in st.query_params}:
             use_dataset(given.get("data", [one("data")])[0])
             drop(*IN_URL[page])
             put(**given)
     yield
-    if query != _query(page):
-        st.query_params.from_dict(_query(page))
+    query = urlencode({key: _desk()[key] for key in IN_URL[page] if has(key)}, doseq=True)
+    st.components.v2.component("morrow_url", js=SHOW_QUERY)(key=f"url-{page}", data=f"?{query}" if query else "")

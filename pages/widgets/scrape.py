@@ -39,7 +39,7 @@ def _places(name: str) -> list[open_meteo.Place]:
 
 @refusals()
 def open_meteo_form() -> None:
-    st.caption("Any place on Earth, from [Open-Meteo](https://open-meteo.com/).")
+    st.markdown(":small[Any place on Earth, from [Open-Meteo](https://open-meteo.com/).]")
     if not (name := st.text_input("Place name", placeholder="Berlin", icon=":material/search:").strip()):
         return
     if not (places := _places(name)):

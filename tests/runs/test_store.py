@@ -14,8 +14,8 @@ from core.runs.importing import extend, replace_datasets
 from core.runs.ranking import partner, run_table, settings_table
 from core.runs.records import Data, Run
 from core.runs.store import Store
-from core.runs.training import outlook, retrain_on_all
-from tests.made import begin, stations, train, weather
+from core.runs.training import outlook, retrain_on_all, start_run
+from tests.made import stations, train, weather
 
 
 def contents(folder):
@@ -138,7 +138,7 @@ def test_a_full_disk_fails_the_new_run_and_spares_the_old(bench, home, monkeypat
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     monkeypatch.setattr(os, "fsync", full)
-    new = bench.wait(begin(bench, bench.store.load(old.data), model="regressor", look_back=3))
+    new = bench.wait(start_run(bench, old.data, old.plan))
     assert new.state == "failed" and "No space left" in new.trouble
     with pytest.raises(Refusal, match="No space left"):
         bench.store.save([weather(seed=1)])

@@ -12,6 +12,7 @@ from core.runs import calls
 from core.runs.executor import Call, Live, ReadingsNeeded
 from core.runs.records import Run
 from core.runs.store import Store
+from core.runs.training import start_run
 from core.runs.workbench import Workbench
 from core.runs.workers import WAITING, Workers
 from tests.made import ENDLESS, begin, train, until, weather
@@ -75,8 +76,6 @@ def test_a_run_that_waits_says_so_and_can_be_stopped(narrow):
 
 
 def test_a_watched_run_is_served_before_waiting_trials(narrow):
-    from core.runs.training import start_run
-
     blocker = begin(narrow, weather(), **ENDLESS)
     learning(narrow, blocker)
     background = start_run(narrow, blocker.data, blocker.plan, urgent=False)
