@@ -1,6 +1,7 @@
 """Numeric columns on a regular time step, gaps left as gaps."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -51,9 +52,12 @@ class Dataset:
     def times(self) -> pd.DatetimeIndex:
         return pd.DatetimeIndex(self.table.index)
 
-    @property
+    @cached_property
     def targets(self) -> list[str]:
-        return [column for column in self.table.columns if column not in self.about.indicators]
+        """Sparse columns come last, so that none is taken by default before a full one of its kind."""
+        counts = {str(name): column.count() for name, column in self.table.items() if name not in self.about.indicators}
+        most = max(counts.values(), default=0)
+        return sorted(counts, key=lambda name: counts[name] < most / 2)
 
     def unit(self, column: str) -> str:
         return self.about.units.get(column, "")

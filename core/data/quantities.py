@@ -8,7 +8,8 @@ from functools import lru_cache
 TEMPERATURE = (
     r"temp(?!o\b|s\b)|dew ?p|taupunkt|orvalho|rocio|rosee|wind ?chill|heat index|feels|bulb|温|溫|露点|露點|기온|온도|"
     r"температ|°[cf]\b|\bdeg(rees?)? ?[cf]\b|celsius|fahrenheit|"
-    r"\b(t|ta|tt|td|tg|tn|tx|tm|t ?(min|max|avg|mean|med|air|obs|dew|pot)|t2m|[tw]mp[cf]?|atmp|dwp[cft]|t[mnxg]k)\b"
+    r"\b(t|ta|tt|td|tg|tn|tx|tm|t ?(min|max|avg|mean|med|air|obs|dew|pot)|t2m|[tw]mp[cf]?|atmp|dwp[cft]|t[mnxg]k)\b|"
+    r"\bair ?t[cf]?\b"
 )
 PARTICLES = r"\bpm ?(2 ?5|10|1)(?!\d)|\bmp ?(2 ?5|10)\b|particul|颗粒|懸浮微粒|미세먼지|feinstaub"
 POLLUTANT = (
@@ -17,15 +18,15 @@ POLLUTANT = (
 )
 WATER = (
     r"\brain|rainfall|precip|snow|pluie|lluvia|chuva|pioggia|niederschlag|neerslag|schnee|neige|nieve|"
-    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|ppt|rr|rr1|rsk|snwd)\b|prectot"
+    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|p0\di|ppt|rr|rr1|rsk|snwd)\b|prectot"
 )
 WIND = r"wind|\bvent[o]?\b|viento|风|風|풍|ветр|gust"
 SPEED = (
     r"speed|gust|veloc|vitesse|geschwindigkeit|rajada|racha|rafale|风速|風速|风力|풍속|скорость|"
-    r"\b(ws|wv|wspd|wspm|wdsp|awnd|iws|ff|fg|fx|fm|wsf\w|ws\d+m|velmedia)\b"
+    r"\b(ws|wv|wspd|wspm|wdsp|awnd|gst|iws|ff|fg|fx|fm|wsf\w|ws\d+m|velmedia)\b"
 )
 OTHER_AMOUNT = (
-    r"humid(?!ex)|humed|umid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|sunshine|sonnenschein|insola|日照|일조|cloud|雲量|云量|"
+    r"humid(?!ex)|humed|\bumid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|sunshine|sonnenschein|insola|日照|일조|cloud|雲量|云量|"
     r"deg(ree)? days|\b(rh|rh2m|rhum|relh|upm|sdk|tsun|sun|uv)\b"
 )
 PRESSURE = r"press|presion|druck|baro|气压|氣壓|気圧|기압|давлен|\b(p|pres|slp|stp|mslp?|qnh|hpa|mbar|mb)\b"
@@ -39,7 +40,7 @@ SIGNED = r"anomal|change|diff|delta|bias|error|trend|tendenc|flux|depart|compone
 UNIT = (
     r"°[cfk]?|deg(rees?)?\.? ?([cfkt]|celsius|fahrenheit|true)?|celsius|fahrenheit|[cfk]|%( ?rh)?|percent|度|级|"
     r"(0\.1 ?)?[mck]?m|in|inch(es)?|ft|mi|[hk]?pa|mb|mbar|bar|(in|mm) ?hg|mph|kph|kmh|kts?|knots?|pp[mbt]v?|"
-    r"s|h|hours?|days?|[km]?wh?|m?v|lux|oktas?|時間|毫米|"
+    r"(milli|centi)?met(re|er)s?|s|h|hours?|days?|[km]?wh?|m?v|lux|oktas?|時間|毫米|"
     r"[μumnk]?[a-z]{1,3} ?/ ?[a-z]{1,3}(\^|\*\*)?[23]?(/[a-z])?|m3/\w+"
 )
 SPELLINGS = {
@@ -84,7 +85,13 @@ def is_quantity(name: str) -> bool:
 def usual_target(names: list[str]) -> str:
     """The column that an analyst most likely came to forecast."""
     of_the_air = [name for name in names if not says(name, r"dew|\btd\b|露|orvalho|soil|地温|apparent|feels|chill")]
-    for pattern in (r"\b(pm|mp) ?2 ?5|초미세", rf"{TEMPERATURE}|^(min|max|mean)$", PARTICLES, r"\baqi\b", POLLUTANT):
+    for pattern in (
+        r"\b(pm|mp) ?2 ?5|초미세|細懸浮|细颗粒",
+        rf"{TEMPERATURE}|^(min|max|mean)$",
+        PARTICLES,
+        r"\baqi\b",
+        POLLUTANT,
+    ):
         for name in of_the_air:
             if says(name, pattern):
                 return name

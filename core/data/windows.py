@@ -12,7 +12,7 @@ from core.data.reading.file import File
 from core.data.reading.formats import open_file
 from core.data.reading.grid import Grid, without_blanks
 from core.data.reading.log import Log
-from core.data.reading.numbers import decimal_mark, read_numbers
+from core.data.reading.numbers import NOTHING, decimal_mark, read_numbers
 from core.data.reading.undated import window_rows
 from core.data.wording import listed, shortened
 from core.errors import Refusal
@@ -52,20 +52,27 @@ def read_windows(file: File) -> Windows | None:
 
 
 def read_answers(file: File) -> pd.Series:
-    """Each id's true value, from two columns with or without a header."""
+    """Each id's true value, from columns named id and value, or from the only two."""
     log = Log(ReadOptions())
     grid = _first_grid(file, log)
-    cells = without_blanks(grid.cells)
-    if cells.shape[1] != 2:
-        raise Refusal(f"{file.name}: A file of answers has two columns, id and value. This has {cells.shape[1]}.")
-    ids, texts = cells.iloc[:, 0], cells.iloc[:, 1]
+    ids, texts = _id_and_value(file, without_blanks(grid.cells))
     values = read_numbers(texts, "value", decimal_mark(texts.to_frame(), grid.separator, log)).values
-    below_header = np.maximum.accumulate(np.isfinite(values))
-    _check_readable(file, texts[below_header & np.isnan(values) & texts.ne("")])
+    below_header = np.maximum.accumulate(np.isfinite(values) | ids.str.fullmatch(r"\w*\d").to_numpy())
+    _check_readable(file, texts[below_header & np.isnan(values) & ~texts.str.fullmatch(NOTHING)])
     answers = pd.Series(values, pd.Index(ids, name="id"), name="value").dropna()
     if answers.empty or not answers.index.is_unique:
         raise Refusal(f"{file.name}: A file of answers has one row for each id, with a number beside it.")
     return answers
+
+
+def _id_and_value(file: File, cells: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    for _, row in cells.head(10).iterrows():
+        names = row.str.casefold().tolist()
+        if "id" in names and "value" in names:
+            return cells.iloc[:, names.index("id")], cells.iloc[:, names.index("value")]
+    if cells.shape[1] != 2:
+        raise Refusal(f"{file.name}: A file of answers has two columns, id and value. This has {cells.shape[1]}.")
+    return cells.iloc[:, 0], cells.iloc[:, 1]
 
 
 def _first_grid(file: File, log: Log) -> Grid:

@@ -175,7 +175,7 @@ def test_gaps_stay_gaps_and_are_listed():
     dataset = read(lines("date,temp", "{t:%F},{v}", DAYS.delete([3, 10, 11, 12])))
     assert len(dataset.table) == 40
     assert gaps(dataset).to_dict("list") == {"start": [DAYS[3], DAYS[10]], "end": [DAYS[3], DAYS[12]], "steps": [1, 3]}
-    assert "2 gaps, 4 days in all. Longest: 3 days from 2021-01-11" in said(dataset, "Gaps")
+    assert said(dataset, "Gaps") == "3 days from 2021-01-11, 1 day from 2021-01-04"
 
 
 def test_unsorted_and_repeated_times():

@@ -2,35 +2,47 @@
 
 import numpy as np
 
-from core.data.quantities import PRESSURE, TEMPERATURE, is_direction, says
+from core.data.quantities import PRESSURE, SPEED, TEMPERATURE, is_direction, never_negative, says
 
 NINES = [float("9" * whole + "." + "9" * decimals) for whole in range(2, 9) for decimals in range(4)]
-OTHERS = [6999, 7999, 8888, 32744, 32766, 32767, 32768, 65535, 999_990, 999_998]
-CODES = np.array([*NINES, *OTHERS, *(-each for each in (*NINES, *OTHERS, 200, 777, 888, 7777, 9990)), 888, 990])
+OTHERS = [6999, 7999, 8888, 32700, 32744, 32766, 32767, 32768, 65535, 999_990, 999_998]
+NEGATIVES = [-each for each in (*NINES, *OTHERS, 9, 9.9, 9.99, 200, 777, 888, 7777, 9990)]
+CODES = np.array([*NINES, *OTHERS, *NEGATIVES, 888, 990])
 # The fill values of gridded data, such as 1e20 and 9.97e36.
 HUGE = 1e19
 
 
 def missing_codes(values: np.ndarray, name: str) -> list[float]:
-    """The usual codes that occur in a column and lie too far from its other values to be readings."""
-    large = values[np.abs(values) >= 99]
+    """The usual codes that occur in a column and stand too far apart from its other values to be readings."""
+    large = values[(values >= 99) | (values <= -9)]
     suspect = np.isin(large, CODES) | (np.abs(large) >= HUGE)
-    others, alone = large[~suspect], np.isfinite(values).sum() == suspect.sum()
+    alone = np.isfinite(values).sum() == suspect.sum()
     codes = []
     for code, count in zip(*np.unique(large[suspect], return_counts=True), strict=True):
-        rest = values[~np.isin(values, CODES)] if abs(code) < 200 else others
-        neighbours = (rest / code > 0.5).sum()
-        if abs(code) >= HUGE or (neighbours <= count // 10 and _could_be_code(code, count, name, alone)):
+        if abs(code) >= HUGE or (_could_be_code(code, count, name, alone) and _stands_apart(code, count, values)):
             codes.append(float(code))
     return codes
+
+
+def _stands_apart(code: float, count: int, values: np.ndarray) -> bool:
+    """Hardly any reading comes near it, or it is many times commoner than any that does."""
+    near = values[values / code > 0.5]
+    near = near[~np.isin(near, CODES) & (np.abs(near) < HUGE)]
+    if len(near) <= count // 10:
+        return True
+    # A sensor that is stuck at the top of its range piles up readings at 99, 99.9 or 999.
+    return not 0 < code <= 999 and count > 5 * max(2, np.unique(near, return_counts=True)[1].max())
 
 
 def _could_be_code(code: float, count: int, name: str, alone: bool) -> bool:
     if code in (888, 990):
         return is_direction(name)
+    if -10 < code < 0:
+        return count >= 3 and never_negative(name)
     if 0 < code < 100:
         # Once, it is as likely a storm or a smoggy hour.
-        return not alone and not says(name, r"humid|\brh\b|湿度|濕度|cloud") and (count >= 3 or says(name, TEMPERATURE))
+        often = count >= 3 or code == 99.99 or says(name, TEMPERATURE, SPEED)
+        return often and not alone and not says(name, r"humid|\brh\b|湿度|濕度|cloud")
     if 0 < code < 1000 or 99_999 <= code < 100_000:
         return not (alone and says(name, PRESSURE))
     # Airports report ten kilometres or more as 9999.

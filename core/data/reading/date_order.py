@@ -9,11 +9,12 @@ from core.data.reading.log import Ambiguous
 
 PLACES: dict[DateOrder, list[int]] = {"day-first": [2, 1, 0], "month-first": [2, 0, 1], "year-first": [0, 1, 2]}
 FIRST_YEAR, LAST_YEAR = 1600, 2200
+BUDDHIST_ERA = 543
 
 
 def days_since_1970(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     """NaN where there is no such date."""
-    year = _with_century(year)
+    year = _with_century(np.where((year > 2440) & (year < 2640), year - BUDDHIST_ERA, year))
     valid = (year >= FIRST_YEAR) & (year <= LAST_YEAR) & (month >= 1) & (month <= 12) & (day >= 1)
     valid &= (year % 1 == 0) & (month % 1 == 0) & (day % 1 == 0)
     months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(int)
@@ -56,7 +57,7 @@ def choose_order(numbers: np.ndarray, example: str) -> DateOrder:
         choices = [order for order in PLACES if order in (best, *rivals)]
         raise Ambiguous(
             f"Dates such as {example} can be read {' or '.join(choices)}, and nothing in the file says which. "
-            f"Choose the date order (--date-order {choices[0]}).",
+            "Choose the date order.",
             "date_order",
             choices,
         )

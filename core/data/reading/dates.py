@@ -28,16 +28,25 @@ DAYS = (
     rf"{WORD}{{3,10}}\.?[-/ ]\d\d?(?:st|nd|rd|th)?[-/, ]+\d{{2,4}}",
 )
 STAMP = rf"^(?:{WORD}+\.?,? |民國|民国)??(?P<date>{'|'.join(DAYS)})(?P<clock>.*)$"
+# Rarer ways to write a time, each with how to rewrite it in a usual way. A range stands for its start.
+REWRITES = {
+    r"^(\d{6,14})\.0+$": r"\1",
+    r"^((?:18|19|20)\d\d)(\d\d)$": r"\1-\2",
+    r"^(\d[\d./-]{7,9}(?:[ T][\d:]{4,8})?) (?:-|–|~|to) \d[\d./-]{7,9}(?:[ T][\d:]{4,8})?$": r"\1",
+    r"^(\d\d?:[\d:]{2,5}(?: ?[AaPp][Mm])?),? (\d{1,4}[./-]\d\d?[./-]\d{1,4})$": r"\2 \1",
+    r"^\w{3} (\w{3}) +(\d\d?) ([\d:]{8}(?: [A-Z]{3,4})?) (\d{4})$": r"\1 \2 \4 \3",
+    r"^(.* GMT[-+]\d{4}) \(.*\)$": r"\1",
+}
 WEEKDAY = re.compile(
     r"^ ?[日일.]|(星期|周|週|礼拜)[一二三四五六日天]|\([月火水木金土日월화수목금토일]\)|\w[曜요][日일]|"
-    r"\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?\)?|\bat\b|\[[\w/]+\]",
+    r"\(?\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*\b\.?\)?|\bat\b|\[[\w/]+\]|'",
     re.I,
 )
 CLOCK = re.compile(
     r"[T\s,_:-]*(?P<before>上午|下午|午前|午後|오전|오후)? ?"
     r"(?:(?P<hour>\d\d?)(?:(?:(?:[:.hH时時点시] ?)?(?P<minute>\d\d)|:(?P<short>\d)(?!\d))"
     r"(?:[:.分분]? ?(?P<second>(?:\d\d|(?<=:)\d)(?:[.,]\d+)?))?)?[hH时時点시分분秒]?)?"
-    r" ?(?P<after>(?i:[ap]\.? ?m\.?))? ?(?:Uhr|hrs?)? ?"
+    r" ?(?P<after>(?i:[ap]\.? ?m\.?)|[ap]$)? ?(?:Uhr|hrs?)? ?"
     r"\(?(?P<zone>Z|z|(?:UTC|GMT)? ?[-+] ?\d\d?(?::?\d\d)?|[A-Z]{3,4})?\)?(?: [A-Z]{3,4})?"
 )
 TAIWAN_YEAR_ZERO = 1911

@@ -27,12 +27,22 @@ def read_delimited(text: str, log: Log) -> Grid:
     text = text.replace("\0", "").removesuffix("\x1a")
     lines = [line[:20_000] for line in re.split(r"\r\n?|\n", text[:HEAD]) if line.strip()]
     lines = lines[:: len(lines) // 100 + 1]
-    separator = max(SEPARATORS, key=lambda each: _understood(lines, each))
+    separator = _separator(lines)
     log.note("Format", f"Text separated by {SEPARATORS[separator]}")
     width = Counter(len(_split(line, separator)) for line in reversed(lines)).most_common(1)[0][0] if lines else 1
     check_size(max(text.count("\n"), text.count("\r")), width, "It")
     cells, widths = _parse(_plain(text, separator), separator.replace("，", ","), width)
     return Grid(cells, separator, widths, cut_short=not text.endswith(("\n", "\r")))
+
+
+def _separator(lines: list[str]) -> str:
+    best, second, *_ = sorted(SEPARATORS, key=lambda each: -_understood(lines, each))
+    if best != " " or not lines:
+        return best
+    # Spaces also take a wordy date apart, so they give way to a separator that fits the header to every row.
+    header, *rows = (_split(line, second) for line in lines)
+    fits = len(header) > 1 and all(len(row) == len(header) for row in rows)
+    return second if fits and Kind.NUMBER not in map(kind, header) else best
 
 
 def _understood(lines: list[str], separator: str) -> int:

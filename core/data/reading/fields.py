@@ -22,6 +22,11 @@ MAX_WINDS = 18
 MAX_KEPT_CATEGORIES = 60
 
 
+def _words_for_nothing(cells: pd.Series, numbers: Numbers) -> bool:
+    """Among many different numbers, a word or two can only be the file's own way to say that there is none."""
+    return cells[numbers.unreadable].nunique() <= 3 and len(np.unique(numbers.values)) > 10
+
+
 @dataclass
 class FieldReader:
     log: Log
@@ -36,7 +41,7 @@ class FieldReader:
             return self._pair(name, pair, unit)
         numbers = self._numbers(cells, name)
         found, failed = np.isfinite(numbers.values).sum(), numbers.unreadable.sum()
-        if found and (found >= failed or self.log.keeps(name)):
+        if found and (found >= failed or self.log.keeps(name) or _words_for_nothing(cells, numbers)):
             return self._accept(name, cells, numbers, unit)
         if found or numbers.marked.any():
             self.log.leave_out(name, UNREADABLE)
@@ -70,8 +75,9 @@ class FieldReader:
         for topic, lost in (("Marked invalid", numbers.marked), ("Unreadable cells", numbers.unreadable)):
             if lost.any():
                 self._lost.setdefault(topic, []).append(cells[lost].rename(name))
-        if numbers.dry:
-            self.log.note("Numbers", f"No rain or a trace read as 0 in {counted(numbers.dry, 'cell')} of {name}", True)
+        if numbers.zeros:
+            count = counted(sum(numbers.zeros.values()), "cell")
+            self.log.note("Numbers", f"{listed(numbers.zeros)} read as 0 in {count} of {name}", True)
         if numbers.bracketed:
             self.log.note("Numbers", f"Brackets read as minus in {counted(numbers.bracketed, 'cell')} of {name}", True)
         values, given = numbers.values, self.log.options.missing_codes

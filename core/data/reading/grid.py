@@ -68,6 +68,11 @@ def as_floats(cells: pd.Series) -> np.ndarray:
     return values.to_numpy()[codes]
 
 
+def counts_rows(cells: pd.Series) -> bool:
+    steps = np.abs(np.diff(as_floats(cells.head(2 * SAMPLE_ROWS))))
+    return bool((steps == 1).sum() > 0.8 * len(steps))
+
+
 def all_within(cells: pd.Series, low: float, high: float) -> bool:
     """Whether the cells are whole numbers in the range, but for the odd stray."""
     values = as_floats(sample(cells))

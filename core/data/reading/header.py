@@ -1,24 +1,24 @@
-"""Finding the header among titles and legends, and naming the columns."""
+"""Finding the header among titles and legends."""
 
-import re
-import unicodedata
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from core.data.quantities import is_unit
-from core.data.reading.grid import Grid, Table, filled_down, row_of, without_blanks
+from core.data.quantities import is_quantity, is_unit
+from core.data.reading.grid import Grid, Table, counts_rows, row_of, without_blanks
 from core.data.reading.kinds import Kind, kind
 from core.data.reading.log import Log
 from core.data.reading.names import is_time_name
+from core.data.reading.naming import column_names, unique_names
 from core.data.reading.rows import sound_rows
-from core.data.tidy import FORMULA_START
 from core.data.wording import counted
 from core.errors import Refusal
 
 HEAD_ROWS = 1_000
 HEAD_CELLS = 60_000
 MAX_STACK = 6
+MAX_LEGEND_ROWS = 12
 
 
 def find_table(grid: Grid, log: Log) -> Table:
@@ -28,7 +28,7 @@ def find_table(grid: Grid, log: Log) -> Table:
     head = cells.head(min(HEAD_ROWS, max(100, HEAD_CELLS // cells.shape[1])))
     kinds = pd.DataFrame(np.vectorize(kind, otypes=[int])(head.to_numpy(object)), head.index, head.columns)
     usual = _usual_kinds(kinds)
-    is_data = _is_data(kinds, usual)
+    is_data = _without_legends(_is_data(kinds, usual), head, kinds)
     row = log.options.header_row
     if row is None:
         row = _header_row(head, kinds, usual, is_data, grid.widths)
@@ -38,11 +38,14 @@ def find_table(grid: Grid, log: Log) -> Table:
 
     if row:
         below = _rows_below(kinds.loc[row + 1 :], is_data)
-        names, units, used = _names(cells, row, below, grid.separator == " ")
+        if (place := _nameless_column(grid, row, max([row, *below]))) is not None:
+            grid = _with_blank_name(grid, row, place)
+            cells = without_blanks(grid.cells)
+        names, units, used = column_names(cells, row, below, grid.separator == " ")
         body = cells.loc[max([row, *below]) + 1 :]
         above = len(cells.loc[: min(used) - 1])
-        place = f"Rows {min(used)} to {max(used)}" if len(used) > 1 else f"Row {row}"
-        log.note("Header", place + f"; {counted(above, 'row')} above it skipped" * bool(above))
+        rows = f"Rows {min(used)} to {max(used)}" if len(used) > 1 else f"Row {row}"
+        log.note("Header", rows + f"; {counted(above, 'row')} above it skipped" * bool(above))
     else:
         names, units, body = pd.Series("", cells.columns), pd.Series("", cells.columns), cells.loc[is_data.idxmax() :]
         log.note("Header", "None, so the columns are numbered", notable=log.options.header_row is None)
@@ -50,7 +53,7 @@ def find_table(grid: Grid, log: Log) -> Table:
     if body.empty:
         raise Refusal("It has no rows of readings below its header. Export it again, or choose another header row.")
     present = names.ne("") | body.ne("").any()
-    unique = _unique(names[present])
+    unique = unique_names(names[present])
     return Table(
         body.loc[:, present].set_axis(unique, axis=1),
         {name: unit for name, unit in zip(unique, units[present], strict=True) if unit},
@@ -76,80 +79,71 @@ def _is_data(kinds: pd.DataFrame, usual: pd.Series) -> pd.Series:
     return numbers.eq(Kind.NUMBER).sum(axis=1) > np.maximum(1, 2 * numbers.eq(Kind.TEXT).sum(axis=1))
 
 
+def _without_legends(is_data: pd.Series, head: pd.DataFrame, kinds: pd.DataFrame) -> pd.Series:
+    """A small table above the real one may hold dates too, such as those of the station's moves."""
+    above = is_data.cumsum()
+    early = ~is_data & above.between(1, MAX_LEGEND_ROWS) & (above < is_data.sum() / 4)
+    for row in head.index[early & (kinds.eq(Kind.TEXT).sum(axis=1) > 1)][::-1]:
+        names = set(row_of(head, row)) - {""}
+        known = names & set(head.loc[: row - 1].to_numpy().ravel())
+        if any(map(is_time_name, names)) and len(known) < len(names) / 2:
+            return is_data & (is_data.index > row)
+    return is_data
+
+
 def _header_row(
     head: pd.DataFrame, kinds: pd.DataFrame, usual: pd.Series, is_data: pd.Series, widths: pd.Series | None
 ) -> int:
     """Of the rows just above the data, the one with the most names. 0 if none has enough."""
     # A lone row with a date in it may be part of the title.
-    start = (is_data & is_data.shift(-1, fill_value=True)).idxmax()
+    start = int((is_data & is_data.shift(-1, fill_value=True)).idxmax())
     columns = usual.index[usual != Kind.EMPTY]
-    scores = {0: 0.0}
+    scores, values_above = {0: 0.0}, False
     for row in head.index[(head.index < start) & ~is_data][-MAX_STACK:]:
         cells, found = row_of(head, row)[columns], row_of(kinds, row)[columns]
+        # In a header, `x` and `M` are names and not marks for nothing.
+        found = found.mask(found.eq(Kind.EMPTY) & cells.str.fullmatch("[A-Za-z]"), Kind.TEXT)
         names = {cell for cell in cells[found == Kind.TEXT] if not is_unit(cell.strip("()[]"))}
         timed = any(map(is_time_name, names))
+        if timed and values_above:
+            # Names with values below them, and then more names: the first were a table of their own.
+            scores = {0: 0.0}
+        values_above = found.eq(Kind.NUMBER).sum() > 1 and not timed
         numbers = found[usual[columns] == Kind.NUMBER].eq(Kind.NUMBER)
         if len(numbers) and numbers.mean() > 0.5 and not timed and len(numbers) < 12:
             continue
         if found.ne(Kind.EMPTY).sum() >= len(columns) / 2 or (timed and len(names) > 1):
-            as_wide = widths is not None and widths[row] == widths[start]
+            as_wide = widths is not None and widths.at[row] == widths.at[start]
             scores[row] = len(names) + 2.5 * timed + 3 * as_wide + found.ne(Kind.EMPTY).mean()
     return max(reversed(scores), key=scores.__getitem__)
+
+
+def _nameless_column(grid: Grid, row: int, last: int) -> int | None:
+    """Where a header that is one name short lacks it: over R's row names, or over the second half of a timestamp."""
+    body = grid.cells.loc[last + 1 :].head(HEAD_ROWS)
+    if grid.widths is None or body.empty:
+        return None
+    width = int(grid.widths.at[row])
+    if grid.widths.loc[body.index].median() != width + 1 or body.iloc[:, width].eq("").mean() > 0.9:
+        return None
+    names, first = row_of(grid.cells, row).tolist(), row_of(body, body.index[len(body) // 2]).tolist()
+    timed = [place for place, name in enumerate(names) if is_time_name(name)]
+    if (counts_rows(body.iloc[:, 0]) and timed and kind(first[timed[0]]) != Kind.TIME) or (
+        not timed and kind(first[0]) == Kind.TIME and is_quantity(names[0])
+    ):
+        return 0
+    if grid.separator == " " and len(timed) == 1 and ":" in first[timed[0] + 1]:
+        return timed[0] + 1
+    return None
+
+
+def _with_blank_name(grid: Grid, row: int, place: int) -> Grid:
+    cells, names = grid.cells.copy(), row_of(grid.cells, row).tolist()
+    cells.loc[row] = [*names[:place], "", *names[place:-1]]
+    return replace(grid, cells=cells, widths=None if grid.widths is None else grid.widths + (cells.index == row))
 
 
 def _rows_below(kinds: pd.DataFrame, is_data: pd.Series) -> list[int]:
     """The rows of units, second names and rules between the header and the data."""
     wordy = kinds.isin([Kind.NUMBER, Kind.TIME]).sum(axis=1) <= kinds.eq(Kind.TEXT).sum(axis=1) / 4
     return list(kinds.index[(wordy & ~is_data[kinds.index]).cummin()][:MAX_STACK])
-
-
-def _names(cells: pd.DataFrame, row: int, below: list[int], spaced: bool) -> tuple[pd.Series, pd.Series, list[int]]:
-    """Each column's name and unit, and the rows that they came from."""
-    top = names = _tidied(row_of(cells, row))
-    units, used = pd.Series("", cells.columns), [row]
-    for number in below:
-        line = _tidied(row_of(cells, number))
-        if spaced:
-            # Blank cells vanish between spaces, and those that have no unit are the date's, on the left.
-            line = line.shift(int(top.ne("").sum() - line.ne("").sum()), fill_value="")
-        bare = line.str.strip("()[]")
-        if line.equals(top) or not line.ne("").any() or (line.iloc[0] and line.ne("").sum() == 1):
-            continue
-        used.append(number)
-        if bare[bare != ""].map(is_unit).mean() >= 0.4:
-            units = bare.where(bare.map(lambda unit: kind(unit) != Kind.EMPTY), "")
-        else:
-            names = _joined(names.mask(names.eq("") & line.ne(""), filled_down(names)), line)
-    if row - 1 in cells.index:
-        groups = _tidied(row_of(cells, row - 1))
-        # The row above belongs to the header if the names need it, or if a cell is merged down across the two.
-        merged = groups.ne("") & (names.eq("") | names.eq(groups)) & cells.loc[row + 1 :].head(HEAD_ROWS).ne("").any()
-        needed = names[names != ""].duplicated().any() or merged.any()
-        if needed and groups.iloc[1:].ne("").any() and not groups.equals(top):
-            names, used = _joined(filled_down(groups).where(names.ne(""), groups), names), [row - 1, *used]
-    return names, units, used
-
-
-def _tidied(line: pd.Series) -> pd.Series:
-    def tidied(cell: str) -> str:
-        name = " ".join(unicodedata.normalize("NFC", cell).split())
-        return "" if re.fullmatch(r"[-=_:]{2,}|Unnamed: \d+", name) else re.sub(f"^'(?={FORMULA_START})", "", name)
-
-    names = line.map(tidied)
-    names.iloc[0] = names.iloc[0].lstrip("# ")
-    return names
-
-
-def _joined(upper: pd.Series, lower: pd.Series) -> pd.Series:
-    return (upper + " " + lower.mask(lower == upper, "")).str.strip()
-
-
-def _unique(names: pd.Series) -> list[str]:
-    taken: dict[str, None] = {}
-    for place, given in zip(names.index, names, strict=True):
-        name, count = given or f"column {place + 1}", 1
-        while name in taken:
-            count += 1
-            name = f"{given or 'column'} {count}"
-        taken[name] = None
-    return list(taken)

@@ -11,7 +11,7 @@ from core.data.reading import names
 from core.data.reading.grid import filled_down, sample
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
-from core.data.wording import counted, listed
+from core.data.wording import listed
 from core.errors import Refusal
 
 
@@ -25,6 +25,8 @@ class Stations:
 
 def find_parameter(cells: pd.DataFrame, seconds: np.ndarray) -> str | None:
     """The column that says what each row measures."""
+    if _quantities_across(cells):
+        return None
     found = []
     for name in cells.columns:
         texts = sample(cells[name]).drop_duplicates()
@@ -38,6 +40,14 @@ def find_parameter(cells: pd.DataFrame, seconds: np.ndarray) -> str | None:
         ):
             found.append((not wordy, name))
     return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _quantities_across(cells: pd.DataFrame) -> bool:
+    """Where the quantities have columns of their own, a column of their names only says which was the worst."""
+    if any(names.is_named(name, names.MEASURE) for name in cells.columns):
+        return False
+    own = [name for name in cells.columns if is_quantity(name) and not says(name, "pollut|concentra")]
+    return len(own) >= max(3, cells.shape[1] / 5)
 
 
 def _comes_in_turn(cells: pd.Series, seconds: np.ndarray) -> bool:
@@ -55,7 +65,8 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     keys = _separating(columns, moments) if repeat else []
     if not keys:
         # Stations whose periods do not overlap are still not one series.
-        sure = [name for name in named if says(name, names.STATION)]
+        # In the plural, a column lists the stations that one series was blended from.
+        sure = [name for name in named if says(name, names.STATION) and not names.is_named(name, "stations")]
         keys = sure[:1] if all(1 < len(columns[name][1]) <= len(cells) / 3 for name in sure) else []
     if repeat and (other := _unnamed_key(cells.drop(columns=named), moments, [columns[name][0] for name in keys])):
         columns[other] = coded(cells[other])
@@ -66,7 +77,7 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     if len(first) > MAX_SERIES:
         raise Refusal(f"It holds {len(first):,} stations, and Morrow reads up to {MAX_SERIES:,}. Export fewer.")
     if keys:
-        log.note("Stations", f"{counted(len(first), 'series').removesuffix('s')}, told apart by {listed(keys)}")
+        log.note("Stations", f"{len(first):,} series, told apart by {listed(keys)}")
     identifying = [
         name
         for name, (own, texts) in columns.items()
@@ -115,13 +126,15 @@ def _unnamed_key(cells: pd.DataFrame, moments: np.ndarray, keys: list[np.ndarray
     moments = combined(moments, *keys)
     if _groups(moments) > 0.9 * len(cells):
         return None
-    columns = {name: pd.factorize(cells[name])[0] for name in cells.columns}
+    columns = {str(name): pd.factorize(column)[0] for name, column in cells.items()}
     distinct, most = _groups(moments, *columns.values()), np.bincount(moments).max()
     fits = [
         name
         for name, codes in columns.items()
         if codes.max() < min(2 * most, len(cells) / 2)
         and not is_quantity(name)
+        and not (len(name) > 1 and any(names.is_part(name, part) for part in names.PARTS))
+        and not names.is_named(name, names.CALENDAR)
         and not sample(cells[name]).str.fullmatch(r"-?\d*[.,]\d+").any()
         and _groups(moments, codes) >= max(0.98 * distinct, 1.1 * _groups(moments))
         and (is_text(sample(cells[name])) or len(columns) > 1)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import pandas as pd
 
-from core.data.reading.dates import STAMP, date_parts, read_clock
+from core.data.reading.dates import REWRITES, STAMP, date_parts, read_clock
 from core.data.reading.numbers import NOTHING
 
 
@@ -24,7 +24,7 @@ YEAR_OR_MORE = r"(18|19|20)\d\d((0\d|1[0-2])(\d\d){0,4})?(\.0)?"
 
 @lru_cache(maxsize=20_000)
 def kind(cell: str) -> Kind:
-    if len(cell) > 60:
+    if len(cell) > 80:
         return Kind.EMPTY if re.fullmatch(NOTHING, cell) else Kind.TEXT
     cell = unicodedata.normalize("NFKC", cell)
     if re.fullmatch(NOTHING, cell):
@@ -42,6 +42,8 @@ def is_text(texts: pd.Series) -> bool:
 
 
 def _is_time(cell: str) -> bool:
+    for pattern, usual in REWRITES.items():
+        cell = re.sub(pattern, usual, cell)
     if stamp := re.match(STAMP, cell):
         return bool(date_parts(stamp["date"])[0] and read_clock(stamp["clock"]))
-    return bool(date_parts(cell)[0] or (re.match(r"\d\d?:\d\d", cell) and read_clock(cell)))
+    return bool(date_parts(cell)[0] or (re.match(r"'?\d\d?:\d\d", cell) and read_clock(cell)))

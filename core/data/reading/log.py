@@ -37,7 +37,7 @@ class Log:
 
     def all_entries(self) -> list[Entry]:
         return self.entries + [
-            Entry(topic="Left out", text=f"{reason}: {listed(dict.fromkeys(names), 40)}", notable=reason == UNREADABLE)
+            Entry(topic="Left out", text=f"{reason}: {listed(dict.fromkeys(names), 15)}", notable=reason == UNREADABLE)
             for reason, names in self.left_out.items()
         ]
 

@@ -26,25 +26,29 @@ CALENDAR = (
 )
 STATION = (
     r"\b(stations?|stn|site|city|location|estacion|estacao|stazione|ville|ciudad|cidade|stadt|poste|indicativo|"
-    r"stationid|siteid|sitename|wban|usaf|wmo|icao)\b|站|城市|地点|地點|観測所|지점|측정소|станци|город"
+    r"(stations?|site|sta)(id|name|namn|code|nummer)|stasjon|numer sta|wban|usaf|wmo|icao)\b|"
+    r"站|城市|地点|地點|観測所|지점|측정소|станци|город"
 )
 PLACE = (
     r"^(name|nom|nom usuel|nombre|place|town|country|state|county|province|provincia|region|district|area|uf|poc|"
-    r"sensor|device|logger|serial|series|source|地区|省份?|区县|縣市|지역)( (name|code|id|no|number|index))?$|"
+    r"sensor|device|logger|serial|series|source|souid|navn|地区|省份?|区县|縣市|지역)( (name|code|id|no|number|index))?$|"
     r"\b(id|code|codigo)$|^id\b|编号|編號|代码"
 )
 COORDINATE = r"\b(lat|lon|lng|latitude?|longitude?|easting|northing)\b|^long$|经度|纬度|經度|緯度|위도|경도"
 HEIGHT = r"^(station )?(elev|elevation|alt|alti|altitude?|height|depth|level)( m| ft| cm)?$|海拔"
 FLAG = (
     r"flags?\b|\b(qc|qa|qn|qf|qualifier|attributes|validity|valid|validation|verification|status|provisional)\b|"
-    r"(?<!air )\bqualit(y|e|at|aet)|品質情報|均質番号|現象なし|质量控制|质控|플래그|^days of accumulation|^eor$"
+    r"(?<!air )\bqualit(y|e|at|aet)|k[vw]alite|completeness|. source$|"
+    r"^ind( \d+)?$|^period over which|^report type|"
+    r"品質情報|均質番号|現象なし|质量控制|质控|플래그|^days of accumulation|^eor$"
 )
 ROW_NUMBER = r"|no|nr|n|num|number|index|idx|id|row|row ?(id|number)|record|rec|entry id|x|column \d+|序号|序號|번호"
 PARAMETER = (
     r"(parameter|param|variable|element|item|pollutant|species?|datatype|metric|measurand|component|indicator|"
-    r"magnitud|polluant|contaminante|parametro|air pollutant)( name| id| code)?|測項|测项|項目|项目|要素|指标|污染物|항목"
+    r"magnitud|polluant|contaminante|parametro|air pollutant|schadstoff)( ?name| id| code)?|"
+    r"測項|测项|項目|项目|要素|指标|污染物|항목"
 )
-UNIT = r"units?( of measure(ment)?)?|unit name|unidad|unite|einheit|单位|單位|単位"
+UNIT = r"((item|conc|value|reporting) ?)?units?( of ?measure(ment)?)?|unit name|unidad|unite|einheit|单位|單位|単位"
 VALUE = r"(data )?values?|val|valor|valeur|valore|wert|messwert|waarde|reading|result|数值|數值|值|値|값"
 MEASURE = rf"{VALUE}|(sample )?measurement|(raw )?conc(entration)?|arithmetic mean"
 SKY = r"weather|condition|summary|icon|wind|primary|main|dominant|天气|天氣|天気|风|風|首要"
@@ -56,7 +60,10 @@ def is_named(name: str, pattern: str) -> bool:
 
 
 def is_part(name: str, part: str) -> bool:
-    """Whether the name is that of a part of a time, such as `Hora (UTC)`."""
+    """Whether the name is that of a part of a time, such as `Hora (UTC)` or `年/Year`."""
+    halves = name.split("/")
+    if len(halves) == 2 and all(is_named(half, PARTS[part]) for half in halves):
+        return True
     return is_named(name, PARTS[part]) or is_named(re.sub(ZONE_WORDS, "", plain(name)), PARTS[part])
 
 

@@ -9,15 +9,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.options import Decimal
-from core.data.quantities import WATER, is_unit, never_negative, same_unit, says
+from core.data.quantities import SPEED, WATER, is_unit, never_negative, same_unit, says
 from core.data.reading.grid import sample
 from core.data.reading.log import Ambiguous, Log
+from core.data.wording import listed
 
 NOTHING = (
     r"(?i)|[-–—_=*/.?:x#]+|n/?a|n\.a\.?|-?nan|nat|null|none|nil|nd|n/d|n\.d\.|nr|mm?|missing|no ?data|<na>|\\n|"
     r"#n/a|s/d|无|無|缺测|缺測|欠測|暂无"
 )
-NO_RAIN = r"(?i)nr|t|tr|trace|ip|微量"
+# Words for zero, by the quantity that they are said of.
+ZEROS = {WATER: r"(?i)nr|t|tr|trace|ip|微量", SPEED: r"(?i)calme?|静风|靜風"}
 CELL = (
     r"^(?P<before>[(<>≤≥*~]?) ?(?P<sign>[-+]?) ?(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     r"(?P<power>[eE][-+]?[0-9]{1,3})?(?P<after>[-)]?) ?(?P<suffix>(?:[^0-9.,:-][^0-9]{0,11}[23]?)?)$"
@@ -36,8 +38,8 @@ class Numbers:
     marked: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
     """Where a number carries a mark that makes it invalid, as in `34#`."""
     unreadable: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
-    dry: int = 0
-    """How many cells said no rain, or a trace."""
+    zeros: dict[str, int] = field(default_factory=dict)
+    """How often each word for no rain, a trace or no wind was read as 0."""
     bracketed: int = 0
 
 
@@ -55,7 +57,7 @@ def decimal_mark(cells: pd.DataFrame, separator: str, log: Log) -> Decimal:
         if doubtful.str.contains(",").any() != hundreds:
             raise Ambiguous(
                 f"A number such as {doubtful.iloc[0]} can be read with a decimal point or a decimal comma, and nothing "
-                "in the file says which. Choose the decimal mark (--decimal point or --decimal comma).",
+                "in the file says which. Choose the decimal mark.",
                 "decimal",
                 ("point", "comma"),
             )
@@ -83,15 +85,15 @@ def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = Fals
     sound = parts["suffix"].isin(suffixes) & (brackets | ((parts["before"] == "") & (parts["after"] != ")")))
     values = size.mask(minus | brackets, -size).where(sound & np.isfinite(size))
 
-    dry = texts.str.fullmatch(NO_RAIN) & says(name, WATER)
+    zero = texts.str.fullmatch(next((words for of, words in ZEROS.items() if says(name, of)), "")) & texts.ne("")
     marked = size.notna() & ~sound
-    unreadable = values.isna() & ~marked & ~dry & ~texts.str.fullmatch(NOTHING)
+    unreadable = values.isna() & ~marked & ~zero & ~texts.str.fullmatch(NOTHING)
     return Numbers(
-        values.mask(dry, 0.0).to_numpy()[codes] + 0.0,
+        values.mask(zero, 0.0).to_numpy()[codes] + 0.0,
         unit,
         marked.to_numpy()[codes],
         unreadable.to_numpy()[codes],
-        int(counts[dry].sum()),
+        dict(zip(texts[zero], counts[zero].tolist(), strict=True)),
         int(counts[brackets].sum()),
     )
 
@@ -106,6 +108,16 @@ def split_pairs(cells: pd.Series) -> tuple[pd.Series, pd.Series] | None:
     halves = cells.str.extract(r"^([^/~～]*?) ?[/~～] ?([^/~～]*)$")
     lone = cells.where(cells.str.fullmatch(NOTHING), "(" + cells + "?)")
     return halves[0].fillna(lone), halves[1].fillna("")
+
+
+def without_flags(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
+    """In padded cells such as `+0012,1`, the comma sets off a flag and is no decimal mark."""
+    texts = {str(name): sample(column) for name, column in cells.items()}
+    flagged = [name for name in texts if len(texts[name]) and texts[name].str.fullmatch(r"[-+]?\d{4,},\w").all()]
+    if not any(texts[name].str.match(r"[-+]00").any() for name in flagged):
+        return cells
+    log.note("Numbers", f"The flag after the comma was set aside, and dropped no reading, in {listed(flagged)}", True)
+    return cells.assign(**{name: cells[name].str.replace(r",\w$", "", regex=True) for name in flagged})
 
 
 def _plain_numbers(cells: pd.Series) -> np.ndarray | None:

@@ -124,10 +124,10 @@ def _dataset(
     joined = join(parts, log)
     if len(joined.table) < 2:
         return None
-    table = joined.table.dropna(axis=1, how="all")
-    for name in joined.table.columns.difference(table.columns):
+    table, step = on_a_step(joined.table.rename(columns={"time": "time 2"}), joined.indicators, log)
+    for name in table.columns[table.isna().all()]:
         log.leave_out(name, "Empty")
-    table, step = on_a_step(table.rename(columns={"time": "time 2"}), joined.indicators, log)
+        del table[name]
     if joined.offset is not None:
         table = table.tz_localize(timezone(timedelta(seconds=joined.offset)))
     stem = PurePath(files[0].name).stem + f" and {len(files) - 1} more" * (len(files) > 1)
@@ -155,11 +155,15 @@ def _gaps_in_words(dataset: Dataset) -> str:
         f"{step.words(steps)} from {step.stamp(start)}"
         for start, steps in zip(longest["start"], longest["steps"], strict=True)
     )
-    return f"{counted(len(holes), 'gap')}, {step.words(int(holes['steps'].sum()))} in all. Longest: {named}"
+    total = step.words(int(holes["steps"].sum()))
+    return named if len(holes) <= 3 else f"{counted(len(holes), 'gap')}, {total} in all. Longest: {named}"
 
 
 def _noting(dataset: Dataset, entry: Entry) -> Dataset:
-    receipt = Receipt(entries=(*dataset.about.receipt.entries, entry))
+    """With one more entry in its receipt, and each topic's entries together."""
+    entries = [*dataset.about.receipt.entries, entry]
+    topics = [each.topic for each in entries]
+    receipt = Receipt(entries=tuple(sorted(entries, key=lambda each: topics.index(each.topic))))
     return replace(dataset, about=dataset.about.model_copy(update={"receipt": receipt}))
 
 

@@ -14,10 +14,10 @@ from core.data.reading.grid import Table, sample
 from core.data.reading.keys import coded, combined, find_parameter, find_stations
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
-from core.data.reading.numbers import decimal_mark
+from core.data.reading.numbers import decimal_mark, without_flags
 from core.data.reading.time_columns import find_time_columns
 from core.data.reading.times import read_times
-from core.data.reading.unfolding import stack, unfold
+from core.data.reading.unfolding import dates_down, stack, unfold
 from core.data.wording import counted
 from core.errors import Refusal
 
@@ -34,13 +34,18 @@ class Records:
 
 
 def read_records(table: Table, separator: str, log: Log) -> list[Records]:
-    cells, roles = unfold(table.cells, find_time_columns(table.cells, log), log)
+    cells = dates_down(table.cells, log)
+    cells, roles = unfold(cells, find_time_columns(cells, log), log)
     if cells.empty:
         raise Refusal("Its rows hold no readings. Export it again.")
     times = read_times(cells, roles, log)
     timed = np.isfinite(times.seconds)
     cells, seconds = cells.drop(columns=list(roles.values()))[timed], times.seconds[timed].astype(np.int64)
 
+    if len(units := [name for name in cells.columns if names.is_named(name, rf"({names.UNIT})( \d+)?")]) > 1:
+        for name in units:
+            log.leave_out(name, "Units")
+        cells = cells.drop(columns=units)
     parameter = find_parameter(cells, seconds)
     if parameter and (places := _stations_as_columns(cells, parameter)):
         log.note("Layout", "One column for each station")
@@ -55,7 +60,7 @@ def read_records(table: Table, separator: str, log: Log) -> list[Records]:
         if not log.keeps(name):
             log.leave_out(name, "Name or id")
             cells = cells.drop(columns=name)
-    cells = cells[reading_columns(cells, stations.codes, log)]
+    cells = without_flags(cells[reading_columns(cells, stations.codes, log)], log)
 
     reader = FieldReader(log, decimal_mark(cells, separator, log))
     if len(measured.kinds) > 1:
@@ -98,6 +103,8 @@ def _measured(cells: pd.DataFrame, parameter: str | None) -> Measured:
         )
         given = pd.Series(alike[own]).where(np.array(units)[own] != "").groupby(kinds)
         own = given.ffill().fillna(given.bfill()).fillna(pd.Series(own)).to_numpy(int)
+    # A code such as 8 makes no name for a column.
+    parameters = [f"{parameter} {each}" if each.isdigit() else each for each in parameters]
     codes = combined(kinds, own)
     first = np.unique(codes, return_index=True)[1]
     return Measured(codes, [(parameters[kinds[row]], units[own[row]]) for row in first])
@@ -129,7 +136,8 @@ def _spread(
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """A column for each parameter. With it comes, for each new row, one of the old rows that it was made from."""
     numeric = [name for name in cells.columns if len(sample(cells[name])) and not is_text(sample(cells[name]))]
-    values = [name for name in cells.columns if names.is_named(name, names.MEASURE)] or numeric
+    varied = [name for name in numeric if sample(cells[name]).nunique() > 5]
+    values = [name for name in cells.columns if names.is_named(name, names.MEASURE)] or varied or numeric
     values += [name for name in numeric if reader.log.keeps(name) and name not in values]
     for name in cells.columns.difference(values, sort=False):
         reader.log.leave_out(name, "About a reading, not one itself")

@@ -31,7 +31,7 @@ def sound_rows(body: pd.DataFrame, grid: Grid, header_row: int, log: Log) -> pd.
         )
     for rows, fate in (
         (shifted, "too many or too few cells, left out"),
-        (short & ~shifted, "cells missing at the end"),
+        (short & ~shifted & (widths > 1), "cells missing at the end"),
     ):
         if rows.any():
             log.note("Rows", f"{counted(int(rows.sum()), 'row')} with {fate} (first in row {rows.idxmax():,})", True)
@@ -58,8 +58,11 @@ def _without_repeated_headers(body: pd.DataFrame, header: pd.Series, log: Log) -
     same = body[again].eq(header).all(axis=1)
     other = ~same & body[again].map(kind).ne(Kind.NUMBER).all(axis=1)
     if other.any():
-        raise Refusal(
-            f"Row {other.idxmax():,} starts a second table with other columns. Save each table as a file of its own."
-        )
+        row = int(other.idxmax())
+        # With no blank row before it, it is more of the same series, and to stop there would lose readings.
+        if row - 1 in body.index or set(row_of(body, row)) >= set(words):
+            raise Refusal(f"Row {row:,} starts a second table with other columns. Save each as a file of its own.")
+        log.note("Rows", f"A second table was not read. To read it instead, make row {row} the header row", True)
+        return _without_repeated_headers(body.loc[: row - 1], header, log)
     log.note("Rows", f"{counted(int(same.sum()), 'repeat')} of the header skipped")
     return body.drop(same.index[same])

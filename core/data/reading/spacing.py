@@ -126,15 +126,16 @@ def _uneven(seconds: np.ndarray, gaps: np.ndarray, length: int) -> tuple[Step, n
     finest = int(np.gcd.reduce(gaps))
     if typical <= 4 * finest:
         return _step_of(finest), seconds
-    if exact >= 0.8:
+    # Airports add special reports between the routine ones, which still fill the step.
+    if exact >= 0.8 or (exact >= 0.5 and exact * len(seconds) >= 0.9 * len(np.unique(slots))):
         return _step_of(length), slots
     choices = [
         _step_of(int(each)).words() for each in ROUND_STEPS if each >= typical and each in (60, 600, 3600, DAY, 7 * DAY)
     ]
     choices = [*choices, "1 month"][:3]
     raise Ambiguous(
-        f"The times are not evenly spaced: half the rows are within {pd.Timedelta(seconds=int(typical))} of the next. "
-        f'Choose a step to average them over (--resample "{choices[0]}").',
+        f"The times are not evenly spaced: rows are about {_step_of(nearest).words()} apart, but keep to no step. "
+        "Choose a step to average them over.",
         "resample",
         choices,
     )
@@ -169,6 +170,7 @@ def _check_span(times: pd.DatetimeIndex, step: Step, columns: int) -> None:
         jump = int(np.diff(times.to_numpy()).argmax())
         raise Refusal(
             f"The times jump from {step.stamp(times[jump])} to {step.stamp(times[jump + 1])}, so {len(times):,} "
-            f"readings would spread over {rows:,} steps of {step.words()}. Correct or remove the stray date, or resample."
+            f"readings would spread over {rows:,} steps of {step.words()}. "
+            "Correct or remove the stray date, or resample."
         )
     check_size(rows, columns, f"A row for every {step.words()}", "Resample to a longer step, or use a shorter period.")

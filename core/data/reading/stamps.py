@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.data.reading.dates import STAMP, Form, date_parts, read_clock
+from core.data.reading.dates import REWRITES, STAMP, Form, date_parts, read_clock
 from core.data.reading.grid import as_floats, sample
 from core.data.step import DAY
 
@@ -45,8 +45,10 @@ class Stamps:
 def split_stamps(cells: pd.Series) -> Stamps:
     codes, texts = pd.factorize(cells)
     text = pc.utf8_normalize(pa.array(texts), "NFKC")
-    text = pc.replace_substring_regex(text, r"^(\d{6,14})\.0+$", r"\1")
-    text = pc.replace_substring_regex(text, r"^((?:18|19|20)\d\d)(\d\d)$", r"\1-\2")
+    some = sample(pd.Series(texts))
+    for pattern, usual in REWRITES.items():
+        if some.str.fullmatch(pattern).any():
+            text = pc.replace_substring_regex(text, pattern, usual)
     found = pc.extract_regex(text, STAMP)
     date_codes, dates = pd.factorize(pc.coalesce(pc.struct_field(found, "date"), text).to_pandas())
     clocks = pc.replace_substring_regex(pc.struct_field(found, "clock").fill_null(""), r"(:\d\d\.\d)\d+", r"\1")

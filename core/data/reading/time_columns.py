@@ -59,7 +59,7 @@ def _found(cells: pd.DataFrame) -> Roles:
     roles = (
         _best_date(cells, {name: samples[name] for name in forms if forms[name] in (Form.DAY, Form.OPEN)})
         or (parts if len(parts) > 1 else {})
-        or _best_date(cells, {name: samples[name] for name in forms if forms[name] == Form.MONTH})
+        or _with_day(cells, _best_date(cells, {name: samples[name] for name in forms if forms[name] == Form.MONTH}))
         or _count(samples)
         or parts
     )
@@ -82,7 +82,11 @@ def _best_date(cells: pd.DataFrame, samples: dict[str, pd.Series]) -> Roles:
     if not samples:
         return {}
     variety = {name: texts.nunique() for name, texts in samples.items()}
-    best = min(samples, key=lambda name: (says(name, OTHER_TIME), variety[name] < 0.6 * max(variety.values())))
+    most = max(variety.values())
+    ranked = sorted(samples, key=lambda name: (says(name, OTHER_TIME), variety[name] < 0.6 * most))
+    # Beside the moment at which a day's measuring began, a plain date says which day it is.
+    alike = [name for name in ranked if variety[name] == variety[ranked[0]] and not says(name, OTHER_TIME)]
+    best = next((name for name in alike if not samples[name].str.contains(":").any()), ranked[0])
     twin = f"{best} 2"
     if twin in samples and (cells[twin].ne(cells[best]) & cells[twin].ne("")).any():
         raise Refusal(
@@ -90,6 +94,12 @@ def _best_date(cells: pd.DataFrame, samples: dict[str, pd.Series]) -> Roles:
             "Save each table as a file of its own, or choose the time column."
         )
     return {"date": best}
+
+
+def _with_day(cells: pd.DataFrame, roles: Roles) -> Roles:
+    """A column of months such as 2024-01 may have its days in another."""
+    day = _named(cells, "day", list(cells.columns)) if roles and _repeat(cells, roles) else None
+    return roles | {"day": day} if day else roles
 
 
 def _named(cells: pd.DataFrame, part: str, among: list[str]) -> str | None:
@@ -110,10 +120,15 @@ def _named_parts(cells: pd.DataFrame) -> Roles:
     year, month, day, ordinal = (_named(cells, part, names) for part in ("year", "month", "day", "day of year"))
     if not year:
         return {}
+    if not month and not day:
+        ordinal = ordinal or next((n for n in names if is_part(n, "day") and all_within(cells[n], 1, 366)), None)
     if ordinal and not (month and day):
         return {"year": year, "day of year": ordinal}
     if not month:
-        return {"year": year} if all_within(cells[year], FIRST_YEAR, LAST_YEAR) else {}
+        if not all_within(cells[year], FIRST_YEAR, LAST_YEAR):
+            return {}
+        months_across = sum(map(bool, map(month_named, names))) >= 12
+        return {"year": year, "day": day} if day and months_across else {"year": year}
     return {"year": year, "month": month} | ({"day": day} if day else {})
 
 
@@ -121,14 +136,23 @@ def _unnamed_parts(cells: pd.DataFrame) -> Roles:
     """A column of years near the left edge, and then each part that is needed to tell the rows apart."""
     names = list(cells.columns)
     for place, name in enumerate(names[:3]):
-        if all_within(cells[name], 1800, 2100) and (name.startswith("column ") or is_time_name(name)):
-            roles = {"year": name}
-            for part, following in zip(("month", "day"), names[place + 1 :], strict=False):
-                if not (_repeat(cells, roles) and all_within(cells[following], *RANGES[part])):
-                    break
-                roles[part] = following
+        if not all_within(cells[name], 1800, 2100):
+            continue
+        # The month and the day follow the year, or else come before it in either order.
+        orders = (names[place + 1 :], names[:place][::-1], names[:place])
+        roles = max((_parts_after(cells, name, order) for order in orders), key=len)
+        if len(roles) == 3 or name.startswith("column ") or is_time_name(name):
             return roles
     return {}
+
+
+def _parts_after(cells: pd.DataFrame, year: str, names: list[str]) -> Roles:
+    roles = {"year": year}
+    for part, name in zip(("month", "day"), names, strict=False):
+        if not (_repeat(cells, roles) and all_within(cells[name], *RANGES[part])):
+            break
+        roles[part] = name
+    return roles
 
 
 def _count(samples: dict[str, pd.Series]) -> Roles:

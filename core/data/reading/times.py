@@ -16,6 +16,7 @@ from core.data.step import DAY
 from core.data.wording import counted, shortened
 from core.errors import Refusal
 
+ISO = "ISO 8601"
 EARLIEST, LATEST = (np.datetime64(year, "s").astype(int) for year in ("1600", "2201"))
 
 
@@ -34,6 +35,10 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
         if columns[role].eq("").mean() > 0.4:
             columns[role] = filled_down(columns[role])
     seconds, offsets, form = _dates(columns, log)
+    if "date" in columns and "day" in columns:
+        months = np.nan_to_num(seconds).astype("M8[s]").astype("M8[M]").astype(int)
+        days = days_since_1970(1970 + months // 12, months % 12 + 1, as_floats(columns["day"]))
+        seconds = np.where(np.isnan(seconds), np.nan, days * DAY)
     if "clock" in columns:
         clock, own_offsets = _clock(columns["clock"])
         seconds, offsets = seconds - seconds % DAY + clock, np.where(np.isnan(own_offsets), offsets, own_offsets)
@@ -48,7 +53,9 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
     unreadable = np.isnan(seconds)
     _check_unreadable(cells, roles, unreadable, written(int(unreadable.argmax())), log)
     example = int(unreadable.argmin())
-    log.note("Time", f"{', '.join(roles.values())}: {form}, such as {written(example)}", notable="count" in roles)
+    read_as = str(pd.Timestamp(seconds[example], unit="s")).removesuffix(":00").removesuffix(" 00:00")
+    shown = written(example) + f" for {read_as}" * (form != ISO)
+    log.note("Time", f"{', '.join(roles.values())} ({form}), such as {shown}", notable="count" in roles)
     return _at_one_offset(seconds, offsets, log)
 
 
@@ -64,7 +71,7 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
         return _from_parts(columns) * DAY, no_offsets, "in parts"
     try:
         # By far the commonest form, and Arrow reads it ten times faster.
-        return pa.array(columns["date"]).cast(pa.timestamp("s")).to_numpy(False).astype(float), no_offsets, "ISO 8601"
+        return pa.array(columns["date"]).cast(pa.timestamp("s")).to_numpy(False).astype(float), no_offsets, ISO
     except pa.ArrowInvalid:
         stamps = split_stamps(columns["date"])
     if stamps.form == Form.OPEN:
@@ -76,7 +83,7 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
         days, form = in_order(stamps.numbers, "year-first"), "months" if stamps.form == Form.MONTH else "dates"
     if np.isfinite(days).any() and np.nanmax(stamps.numbers) < 100:
         first, last = np.array([np.nanmin(days), np.nanmax(days)]).astype("M8[D]").astype("M8[Y]")
-        log.note("Time", f"Years have two digits, and were read as {first} to {last}", notable=True)
+        log.note("Time", f"Years have two digits, and were read as {first}" + f" to {last}" * int(last > first), True)
     return days[stamps.date_codes] * DAY + stamps.seconds, stamps.offsets, form
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from core.data.quantities import is_quantity
-from core.data.reading.grid import Grid, without_blanks
+from core.data.reading.grid import Grid, counts_rows, without_blanks
 from core.data.reading.kinds import Kind, kind
 
 
@@ -12,6 +12,9 @@ def window_rows(grid: Grid) -> pd.DataFrame | None:
     head = without_blanks(grid.cells.head(60))
     if len(head) < 2 or not 3 <= head.shape[1] <= 200:
         return None
+    # pandas and R put a row number first.
+    numbered = head.columns[:1] if counts_rows(head.iloc[:, 0]) else head.columns[:0]
+    head = head.drop(columns=numbered)
     # Each id has several rows, so the lone rows above the first are a title or a header.
     head = head[head.iloc[:, 0].duplicated(keep=False).cummax()]
     kinds = head.map(kind)
@@ -24,4 +27,4 @@ def window_rows(grid: Grid) -> pd.DataFrame | None:
         or (kinds.iloc[:, 2:].eq(Kind.TEXT).mean() > 0.5).any()
     ):
         return None
-    return without_blanks(grid.cells.loc[head.index[0] :])
+    return without_blanks(grid.cells.loc[head.index[0] :].drop(columns=numbered))

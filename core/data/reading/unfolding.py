@@ -1,4 +1,4 @@
-"""Layouts with a column for each hour of the day, day of the month or month of the year."""
+"""Layouts with a column for each date, hour of the day, day of the month or month of the year."""
 
 import re
 
@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.data.limits import check_size
 from core.data.quantities import plain
-from core.data.reading.dates import month_named
+from core.data.reading.dates import date_parts, month_named
 from core.data.reading.grid import sample
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
@@ -17,9 +17,20 @@ RUNS = {"clock": (range(24), range(1, 25)), "day": (range(1, 32),), "month": (ra
 VALUE = "value"
 
 
+def dates_down(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
+    """One row for each date, where the file has a column for each."""
+    dates = [name for name in cells.columns if date_parts(name.removesuffix(" 00:00:00"))[0]]
+    years = [name for name in cells.columns if re.fullmatch(r"(18|19|20)\d\d", name)]
+    for part, across in (("date", dates), ("year", years)):
+        if len(across) > max(3, cells.shape[1] / 2):
+            log.note("Layout", f"One column for each {part}, from {across[0]} to {across[-1]}")
+            return stack(cells, {name: name for name in across}, part)
+    return cells
+
+
 def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, Roles]:
     """One row for each time, whatever the layout."""
-    lacking = {("year",): "month", ("year", "month"): "day"}.get(tuple(roles), "clock")
+    lacking = {("year",): "month", ("year", "day"): "month", ("year", "month"): "day"}.get(tuple(roles), "clock")
     run = _run([name for name in cells.columns if name not in roles.values()], lacking)
     if not run or (lacking == "clock" and not lacks_clock(cells, roles)):
         return cells, roles
@@ -50,11 +61,11 @@ def _run(names: list[str], part: str) -> dict[str, str]:
     for name in names:
         if part == "month" and month_named(name):
             families.setdefault("names", {})[name] = month_named(name)
-        elif found := re.fullmatch(r"(\D{0,8}?)(\d\d?)(?: ?00){0,2}(?: 0)?(\D{0,3})", plain(name)):
+        elif found := re.fullmatch(r"(\D{0,16}?)(\d\d?)(?: ?00){0,2}(?: 0)?(\D{0,3})", plain(name)):
             families.setdefault(found[1] + "#" + found[3], {})[name] = int(found[2])
     for family, numbers in families.items():
         counts_time = re.fullmatch(
-            r"names|(h|hr|hour|hora|he|d|day|dia|m|month|value|val)? ?# ?(h|时|時|点|시|日|月)?", family
+            r"names|(h|hr|hour|hora|he|d|day|dia|m|month|[a-z ]*val(ue)?)? ?# ?(h|时|時|点|시|日|月)?", family
         )
         if counts_time and any(sorted(numbers.values()) == list(run) for run in RUNS[part]):
             return {name: str(number) for name, number in numbers.items()}
