@@ -39,21 +39,24 @@ function upTo(trace, x) {
 }
 
 function draw(Plotly, element, { figure, view, config }) {
-  const { data, layout, frames = [] } = JSON.parse(figure);
+  const { data, layout, frames } = JSON.parse(figure);
   const grows = (trace) => trace.meta === "grows";
   const end = Math.max(0, ...data.filter(grows).map((trace) => trace.x.at(-1)));
   const still = !end || matchMedia("(prefers-reduced-motion: reduce)").matches;
   const [from, began] = [Math.min(element.reached ?? 0, end), performance.now()];
   const look = { ...themed(layout, element), uirevision: view };
-  const step = () => {
+  const turn = (element.turn = {});
+  const step = async () => {
+    // Plotly breaks if it is asked to draw while it is still drawing.
+    await element.busy;
+    if (element.turn !== turn || !element.isConnected) return;
     const done = still || from === end ? 1 : Math.min(1, (performance.now() - began) / EASE_MS);
     element.reached = end - (end - from) * (1 - done) ** 2;
     const traces = data.map((trace) => (grows(trace) ? upTo(trace, element.reached) : trace));
-    Plotly.react(element, { data: traces, layout: look, frames, config });
-    if (done < 1) element.easing = setTimeout(step, 30);
+    element.busy = Plotly.react(element, { data: traces, layout: structuredClone(look), frames, config });
+    if (done < 1) setTimeout(step, 30);
   };
-  clearTimeout(element.easing);
-  step();
+  return step();
 }
 
 function create(parent) {
@@ -63,7 +66,6 @@ function create(parent) {
   const watcher = new ResizeObserver(() => {
     if (!element.isConnected) {
       watcher.disconnect();
-      clearTimeout(element.easing);
       library().then((Plotly) => Plotly.purge(element));
     } else if (element.layout && element.clientWidth && element.clientWidth !== element.width) {
       library().then((Plotly) => Plotly.Plots.resize(element));
@@ -78,7 +80,7 @@ export default function ({ parentElement, data, setStateValue }) {
   const element = parentElement.querySelector(".morrow-chart") ?? create(parentElement);
   element.style.height = `${data.height}px`;
   element.setAttribute("aria-label", data.label);
-  library().then((Plotly) => {
+  library().then(async (Plotly) => {
     const drawn = data.figure + data.view + getComputedStyle(element).getPropertyValue("--st-text-color");
     if (drawn === element.drawn || !element.isConnected) return;
     if (data.view !== element.view) {
@@ -87,9 +89,9 @@ export default function ({ parentElement, data, setStateValue }) {
       Object.assign(element, { view: data.view, reached: 0, zoomed: false, frames: data.plays });
     }
     element.drawn = drawn;
-    draw(Plotly, element, data);
-    element.removeAllListeners("plotly_relayout");
-    element.on("plotly_relayout", (change) => {
+    await draw(Plotly, element, data);
+    element.removeAllListeners?.("plotly_relayout");
+    element.on?.("plotly_relayout", (change) => {
       if (data.zooms && Object.keys(change).some((key) => key.startsWith("xaxis."))) {
         element.zoomed = true;
         setStateValue("zoom", { view: data.view, range: element.layout.xaxis.range });

@@ -9,8 +9,8 @@ from core.data.tidy import to_csv
 from core.data.wording import counted
 from core.evaluation.result import Result
 from core.flags import choices_of
-from core.runs.ranking import labels, run_table, settings_table, task_of
-from core.runs.records import Run
+from core.runs.ranking import run_table, settings_table, task_of
+from core.runs.records import Run, labels
 from pages.widgets import desk
 from pages.widgets.actions import delete, download, link, rename, to_train
 from pages.widgets.chart import chart
@@ -103,7 +103,7 @@ def open_runs(chosen: list[Run]) -> dict[str, tuple[Run, Result]]:
     opened = {}
     if len(chosen) > MOST_OVERLAID:
         note(f"The first {MOST_OVERLAID} are drawn.")
-    for name, run in list(zip(labels(chosen), chosen, strict=True))[:MOST_OVERLAID]:
+    for name, run in zip(labels(chosen).values(), chosen[:MOST_OVERLAID], strict=False):
         if run.state != "done":
             (note if run.running else error)(f"{name}: {run.state}. {run.trouble}")
             continue

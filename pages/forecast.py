@@ -15,14 +15,14 @@ from core.findings import forecast_sentence, unseen_sentence
 from core.report import report_html
 from core.runs import archive
 from core.runs.importing import save_joined, station_like
-from core.runs.ranking import labels, partner
-from core.runs.records import Data, Run
+from core.runs.ranking import partner
+from core.runs.records import Data, Run, labels
 from core.runs.store import describe
 from core.runs.training import outlook, retrain_on_all
 from pages.widgets import desk
 from pages.widgets.actions import download, link
 from pages.widgets.chart import chart
-from pages.widgets.controls import showing
+from pages.widgets.controls import select
 from pages.widgets.homework import homework
 from pages.widgets.jobs import progress, remembered, stop_button, watch
 from pages.widgets.limits import limits, pick_limit
@@ -65,10 +65,9 @@ def load_exported() -> None:
 
 def pick_run(run: Run, finished: list[Run]) -> None:
     runs = finished if run.state == "done" else [run, *finished]
-    names = {each.id: f"{name} · {each.data.name}" for each, name in zip(runs, labels(runs), strict=True)}
-    st.selectbox(
-        "Run", names, format_func=names.__getitem__, **showing("forecast-run", run.id, lambda id: desk.put(run=id))
-    )
+    names = labels(runs)
+    names = {each.id: f"{names[each.id]} · {each.data.name}" for each in runs}
+    select("forecast-run", "Run", names, run.id, lambda id: desk.put(run=id))
 
 
 def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
@@ -92,8 +91,9 @@ def pick_data(run: Run) -> Data:
     """The run's dataset as it stands today, or another with the same step."""
     alike = {data.id: data for data in store().datasets() if data.about.step == run.data.about.step}
     datasets = {run.data.id: run.data} | alike
-    id = st.selectbox("Forecast from", datasets, format_func=lambda id: datasets[id].name, key=f"from-{run.id}")
-    return datasets[id]
+    data = datasets.get(desk.one(f"from-{run.id}"), datasets[run.data.id])
+    select("from", "Forecast from", labels(datasets.values()), data.id, lambda id: desk.put(**{f"from-{run.id}": id}))
+    return data
 
 
 @st.cache_resource(

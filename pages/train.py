@@ -20,7 +20,7 @@ from core.settings import Plan, Settings
 from pages.widgets import desk, task
 from pages.widgets.actions import link
 from pages.widgets.chart import chart, long_chart
-from pages.widgets.controls import LADDERS, knob, showing
+from pages.widgets.controls import LADDERS, knob, select, showing
 from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
 from pages.widgets.results import details, predicted_against_actual
 from pages.widgets.server import bench, store
@@ -66,10 +66,10 @@ def preset_for(dataset: Dataset) -> str | None:
     return preset
 
 
-def choose_preset(preset: str | None) -> None:
+def choose_preset(preset: str) -> None:
     own_target = preset and "target" in PRESETS[preset].choices
     desk.drop("preset", *(key for key in desk.CHOICES if key != "target" or own_target))
-    task.choose("preset", preset or "")
+    task.choose("preset", preset)
 
 
 def controls(dataset: Dataset, plans: list[Plan]) -> None:
@@ -82,9 +82,9 @@ def controls(dataset: Dataset, plans: list[Plan]) -> None:
             knob(name, task.FIELDS[name], getattr(settings, name), partial(task.choose, name))
             if name == "epochs":
                 task.setting("early_stopping", plans)
-    preset = desk.one("preset") or None
+    preset = desk.one("preset")
     help = "A well-known teaching recipe. It fills in the controls."
-    st.selectbox("Preset", PRESETS, None, placeholder="None", help=help, **showing("preset", preset, choose_preset))
+    select("preset", "Preset", {"": "None"} | {name: name for name in PRESETS}, preset, choose_preset, help=help)
     if preset:
         note(PRESETS[preset].description)
     with st.expander("More settings", key="more", on_change="rerun") as more:
@@ -107,9 +107,8 @@ def buttons(data: Data, plans: list[Plan], runs: list[Run], batches: list[Batch]
         "Train", type="primary", icon=":material/play_arrow:", disabled=busy or not trainable, width=120
     )
     stop_button([*runs, *batches])
-    auto = st.toggle(
-        "Retrain when a knob moves", **showing("auto", desk.one("auto") == "true", lambda on: desk.put(auto=on))
-    )
+    auto = desk.one("auto") == "true"
+    st.toggle("Retrain when a knob moves", auto, **showing("auto", auto, lambda on: desk.put(auto=on)))
     stations = store().stations(data)
     everywhere = len(stations) > 1 and st.button(f"Train all {len(stations)} stations", disabled=busy)
     moved = st.session_state.pop("moved", False)

@@ -12,14 +12,14 @@ from core.flags import choices_of
 from core.plan import check
 from core.runs.batch import start_batch
 from core.runs.proposals import best, importances
-from core.runs.records import Batch, Data, Run, Search
+from core.runs.records import Batch, Data, Run, Search, labels
 from core.runs.tuning import plan_of, resume_search, start_search, trial_table
 from core.settings import Plan, Task
 from core.space import Space
 from pages.widgets import desk, task
 from pages.widgets.actions import delete, link, to_train
 from pages.widgets.chart import chart
-from pages.widgets.controls import showing
+from pages.widgets.controls import select
 from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
 from pages.widgets.server import bench, store
 from pages.widgets.space import pick_space
@@ -73,19 +73,9 @@ def buttons(data: Data, defaults: Plan, space: Space | None, searches: list[Sear
     stations = store().stations(data)
     everywhere = len(stations) > 1 and st.button(f"Tune all {len(stations)} stations", disabled=blocked)
     st.space("stretch")
-    if earlier := {each.id: each for each in store().all(Search) if each.data.id == data.id}:
-        names = {id: f"{each.name} ({id})" for id, each in earlier.items()}
-        state = showing("searches", desk.one("search") if desk.one("search") in names else None, open_search)
-        st.selectbox(
-            "Earlier searches",
-            names,
-            None,
-            names.__getitem__,
-            placeholder="Earlier searches",
-            label_visibility="collapsed",
-            width=260,
-            **state,
-        )
+    if earlier := [each for each in store().all(Search) if each.data.id == data.id]:
+        look = {"placeholder": "Earlier searches", "label_visibility": "collapsed", "width": 260}
+        select("searches", "Earlier searches", labels(earlier), desk.one("search"), open_search, **look)
     if space and not blocked and (pressed or everywhere):
         if everywhere:
             choices = desk.chosen(*CHOICES) | {"target": defaults.task.target}

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import pandas as pd
 
 from core.flags import choices_of
-from core.runs.records import Run
+from core.runs.records import Run, labels
 from core.settings import Settings, Task
 
 KNOBS = ["look_back", "hidden_size", "epochs", "learning_rate"]
@@ -46,14 +46,8 @@ def settings_table(runs: list[Run]) -> pd.DataFrame:
         {"Dataset": run.data.name} | {fields[name].title: _words(value) for name, value in choices_of(run.plan).items()}
         for run in runs
     ]
-    table = pd.DataFrame(columns, index=labels(runs)).T.fillna("–")
+    table = pd.DataFrame(columns, index=list(labels(runs).values())).T.fillna("–")
     return table if len(runs) == 1 else table[table.nunique(axis=1) > 1]
-
-
-def labels(runs: list[Run]) -> list[str]:
-    """The runs' names, with the id where two are alike."""
-    names = [run.name for run in runs]
-    return [run.name if names.count(run.name) == 1 else f"{run.name} ({run.id})" for run in runs]
 
 
 def partner(run: Run, runs: list[Run]) -> Run | None:

@@ -1,6 +1,8 @@
 """What the store remembers. These models are the store's format: change one only with a migration."""
 
 import secrets
+from collections import Counter
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -34,6 +36,12 @@ class Record(BaseModel, frozen=True):
     id: str = Field(default_factory=lambda: secrets.token_hex(4), pattern=r"^[a-z0-9-]+$")
     name: str
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
+
+
+def labels(records: Collection[Record]) -> dict[str, str]:
+    """The records' names by id, with the id where two are alike."""
+    counts = Counter(record.name for record in records)
+    return {record.id: record.name + f" ({record.id})" * (counts[record.name] > 1) for record in records}
 
 
 class Data(Record, frozen=True):

@@ -1,6 +1,7 @@
 """Widgets that show a value kept elsewhere, and widgets derived from a setting's field."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -21,10 +22,23 @@ LADDERS: dict[str, list[float]] = {
 
 
 def showing(key: str, value: Any, change: Change) -> dict[str, Any]:
-    """The arguments that make a widget show `value`, and hand what the user picks to `change`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+    """The arguments that make a widget whose default is `value` show it, and hand what the user picks to `change`.
+
+    A widget that shows something else is replaced. Were it set instead, a browser that had not yet heard of that would
+    send the old value with its next action, and it would pass for the user's choice.
+    """
+    versions = st.session_state.setdefault("versions", Counter())
+    versions[key] += st.session_state.get(f"{key}-{versions[key]}", value) != value
+    current = f"{key}-{versions[key]}"
+    return {"key": current, "on_change": lambda: change(st.session_state[current])}
+
+
+def select(key: str, label: str, names: Mapping[Any, str], value: Any, change: Change, **look: Any) -> None:
+    """One of several values, by name. The widget holds the name, so that it is replaced when its choice is renamed."""
+    values = {name: each for each, name in names.items()}
+    name = names.get(value)
+    state = showing(key, name, lambda name: change(values.get(name)))
+    st.selectbox(label, values, None if name is None else list(values).index(name), **state, **look)
 
 
 def control(
@@ -37,23 +51,25 @@ def control(
         return showing(key, shown, change) | {"help": field.description}
 
     if holds_many(field):
-        choices = list(dict.fromkeys([*options, *(value or ())]))
-        st.multiselect(label, choices, placeholder="None", accept_new_options=not options, **state(list(value or ())))
+        chosen = [str(each) for each in value or ()]
+        choices = list(dict.fromkeys([*options, *chosen]))
+        st.multiselect(label, choices, chosen, placeholder="None", accept_new_options=not options, **state(chosen))
     elif options:
-        choices = list(dict.fromkeys([*options, *([value] if value else [])]))
-        st.selectbox(label, choices, index=None if is_optional(field) else 0, placeholder="Not set", **state(value))
+        names = {option: option for option in (*options, value) if option}
+        select(key, label, names, value, change, placeholder="Not set", help=field.description)
     elif kind is bool:
-        st.toggle(label, **state(value))
+        st.toggle(label, value, **state(value))
     elif kind is datetime:
         text = value.replace(tzinfo=None).isoformat(" ", "minutes").removesuffix(" 00:00")
-        st.text_input(label, placeholder="YYYY-MM-DD", **state(text))
-    elif kind is str:
-        st.text_input(label, placeholder="Not set", **state(value or ""))
+        st.text_input(label, text, placeholder="YYYY-MM-DD", **state(text))
+    elif kind is str or is_optional(field):
+        # Only a text box can be emptied again once it has a value.
+        text = "" if value is None else value if kind is str else f"{value:g}"
+        emptied = showing(key, text, lambda text: change(text.strip() or None))
+        st.text_input(label, text, placeholder="Not set", help=field.description, **emptied)
     else:
-        low, high, value = (None if number is None else kind(number) for number in (low, high, value))
         form: dict[str, Any] = {"step": 1} if kind is int else {"step": 1.0, "format": "%g"}
-        form |= {"value": None, "placeholder": "Not set"} if is_optional(field) else {}
-        st.number_input(label, low, high, **form, **state(value))
+        st.number_input(label, kind(low), kind(high), kind(value), **form, **state(value))
 
 
 def knob(name: str, field: FieldInfo, value: float, change: Change) -> None:
@@ -62,9 +78,7 @@ def knob(name: str, field: FieldInfo, value: float, change: Change) -> None:
     stops = sorted({kind(stop) for stop in (*LADDERS[name], value)})
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         turning = showing(f"knob-{name}", value, change)
-        st.select_slider(str(field.title), stops, format_func="{:g}".format, help=field.description, **turning)
+        st.select_slider(str(field.title), stops, value, "{:g}".format, help=field.description, **turning)
         form: dict[str, Any] = {"format": "%g", "step": 0.001} if kind is float else {}
-        typing = showing(f"exact-{name}", value, change) | form
-        st.number_input(
-            f"{field.title}, exactly", kind(low), kind(high), label_visibility="collapsed", width=72, **typing
-        )
+        typing = showing(f"exact-{name}", value, change) | form | {"label_visibility": "collapsed", "width": 72}
+        st.number_input(f"{field.title}, exactly", kind(low), kind(high), kind(value), **typing)

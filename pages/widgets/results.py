@@ -18,7 +18,7 @@ def pick_lead(summaries: list[Summary], key: str = "lead") -> int:
     lead = min(st.session_state.get("chosen-lead", 1), horizon)
     if horizon > 1:
         state = showing(f"{key}-{horizon}", lead, partial(st.session_state.__setitem__, "chosen-lead"))
-        st.slider(f"Lead ({steps_of(summaries[0].step)} ahead)", 1, horizon, width=320, **state)
+        st.slider(f"Lead ({steps_of(summaries[0].step)} ahead)", 1, horizon, lead, width=320, **state)
     return int(lead)
 
 

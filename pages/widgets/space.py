@@ -2,6 +2,7 @@
 
 import re
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,7 +11,7 @@ from core.flags import from_text
 from core.settings import Settings
 from core.space import Budget, Space, make_space, searchable, settle, usual_knobs, usual_range, usual_values
 from pages.widgets import desk
-from pages.widgets.controls import showing
+from pages.widgets.controls import select, showing
 from pages.widgets.task import FIELDS, choose
 
 MODES = {"search": "Several knobs", "sweep": "Sweep one knob"}
@@ -18,14 +19,14 @@ MODES = {"search": "Several knobs", "sweep": "Sweep one knob"}
 
 def pick_space(settings: Settings) -> Space:
     mode = "sweep" if desk.one("mode") == "sweep" else "search"
-    state = showing("mode", mode, partial(choose, "mode"))
+    state = showing("mode", mode, partial(choose, "mode")) | {"default": mode}
     st.segmented_control("Method", MODES, format_func=MODES.__getitem__, required=True, width="stretch", **state)
     return settle(_sweep(settings) if mode == "sweep" else _search(settings), settings)
 
 
-def _text(key: str, label: str, default: str, **more: object) -> str:
+def _text(key: str, label: str, default: str, **more: Any) -> str:
     text = desk.one(key, default)
-    st.text_input(label, **showing(f"space-{key}", text, partial(choose, key)), **more)  # type: ignore[call-overload]
+    st.text_input(label, text, **showing(f"space-{key}", text, partial(choose, key)), **more)
     return text
 
 
@@ -50,7 +51,8 @@ def _search(settings: Settings) -> Space:
         for knob in searchable(settings.model):
             title = str(FIELDS[knob].title)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                on = st.checkbox(title, width="stretch", **showing(f"tick-{knob}", knob in ticked, partial(tick, knob)))
+                on = knob in ticked
+                st.checkbox(title, on, width="stretch", **showing(f"tick-{knob}", on, partial(tick, knob)))
                 usual = "{:g} to {:g}".format(*usual_range(knob, settings))
                 look = {"label_visibility": "collapsed", "width": 132, "disabled": not on}
                 text = _text(f"{knob}_range", f"Range of {title.lower()}", usual, **look)
@@ -73,6 +75,6 @@ def _sweep(settings: Settings) -> Space:
         desk.drop("values")
         desk.put(knob=other)
 
-    st.selectbox("Knob", knobs, format_func=lambda name: str(FIELDS[name].title), **showing("swept", knob, switch))
+    select("swept", "Knob", {name: str(FIELDS[name].title) for name in knobs}, knob, switch)
     values = _text("values", "Values", ", ".join(f"{value:g}" for value in usual_values(knob, settings)))
     return make_space(sweep=(knob, re.findall(r"[^,;\s]+", values)), **_budget("seeds"))

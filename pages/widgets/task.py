@@ -11,10 +11,10 @@ from core.errors import Refusal
 from core.findings import steps_of
 from core.models import MODELS
 from core.plan import plan
-from core.runs.records import Data
+from core.runs.records import Data, labels
 from core.settings import Plan, Settings, Task
 from pages.widgets import desk
-from pages.widgets.controls import control, showing
+from pages.widgets.controls import control, select, showing
 from pages.widgets.server import store
 from pages.widgets.text import plain, warn
 
@@ -30,10 +30,8 @@ def pick_dataset() -> Data:
             warn(f"That dataset has been deleted, or was never in this store. This is {first.name} instead.")
             desk.use_dataset(first.id)
         desk.put(data=first.id)
-    names = {id: data.name + " (sample)" * data.is_sample for id, data in datasets.items()}
-    st.selectbox(
-        "Dataset", names, format_func=names.__getitem__, **showing("dataset", desk.one("data"), desk.use_dataset)
-    )
+    names = {id: name + " (sample)" * datasets[id].is_sample for id, name in labels(datasets.values()).items()}
+    select("dataset", "Dataset", names, desk.one("data"), desk.use_dataset)
     return datasets[desk.one("data")]
 
 
@@ -72,7 +70,8 @@ def pick_task(dataset: Dataset, plans: list[Plan], several: bool) -> None:
     targets, field = [each.task.target for each in plans], FIELDS["target"]
     if several:
         help = f"{field.description} Several make one run each."
-        st.multiselect("Target", dataset.targets, help=help, **showing("targets", targets, partial(choose, "target")))
+        state = showing("targets", targets, partial(choose, "target"))
+        st.multiselect("Target", dataset.targets, targets, help=help, **state)
     else:
         control("target", field, targets[0], partial(choose, "target"), dataset.targets)
     _pick_inputs(dataset, plans)
@@ -83,6 +82,7 @@ def pick_model(plans: list[Plan]) -> None:
     st.segmented_control(
         "Model",
         MODELS,
+        default=plans[0].settings.model,
         format_func=lambda name: plain(MODELS[name].label),
         required=True,
         width="stretch",
@@ -107,4 +107,4 @@ def _pick_inputs(dataset: Dataset, plans: list[Plan]) -> None:
     others = [name for name in dataset.table.columns if any(name != each.task.target for each in plans)]
     help = FIELDS["inputs"].description
     state = showing("inputs", used, partial(choose, "inputs"))
-    st.multiselect("Inputs", others, placeholder="The target alone", help=help, wrap=False, **state)
+    st.multiselect("Inputs", others, used, placeholder="The target alone", help=help, wrap=False, **state)

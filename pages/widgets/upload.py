@@ -48,7 +48,7 @@ class Upload:
         return self.reading
 
     def override(self, name: str, value: Any) -> None:
-        self.overrides[name] = None if value == "" or (value == [] and name != "missing_codes") else value
+        self.overrides[name] = None if value == [] and name != "missing_codes" else value
         self.unread = True
 
 

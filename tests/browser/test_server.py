@@ -28,9 +28,9 @@ def test_after_a_kill_what_was_finished_opens_and_the_rest_is_interrupted(visit,
         growing(chart(page, "Loss"))
         button(visit("/tune?trials=400", first), "Search").click()
         until(lambda: any(len(search.trials) > 2 for search in store.all(Search)))
-        visit("/", first).locator("input[type=file]").set_input_files(tmp_path / "long.csv")
-        workers = psutil.Process(first.process.pid).children()
-        until(lambda: store.count(Import))
+        page, workers = visit("/", first), psutil.Process(first.process.pid).children()
+        page.locator("input[type=file]").set_input_files(tmp_path / "long.csv")
+        until(lambda: page.wait_for_timeout(1) or store.count(Import))
         first.process.kill()
         until(lambda: gone(workers))
 

@@ -68,6 +68,17 @@ def test_the_back_button_leaves_a_page(visit):
     expect(button(page, "Train on this data")).to_be_visible()
 
 
+def test_a_knob_turned_quickly_ends_where_it_was_left(visit):
+    page = visit("/train?look_back=3&auto=true")
+    for _ in range(8):
+        page.get_by_role("slider", name="Look-back").press("ArrowRight")
+        page.wait_for_timeout(230)
+    expect(page.get_by_label("Look-back, exactly")).to_have_value("11")
+    type_in(page, "Horizon (days)", 3)
+    expect(verdict(page)).to_be_visible()
+    expect(page.get_by_label("Look-back, exactly")).to_have_value("11")
+
+
 def test_a_moved_knob_retrains_over_the_run_before(visit, store):
     page = visit("/train?auto=true")
     press(page, "Train")

@@ -1,7 +1,6 @@
 """Text with a separator between its cells."""
 
 import csv
-import io
 import re
 from collections import Counter
 
@@ -30,8 +29,11 @@ def read_delimited(text: str, log: Log) -> Grid:
     separator = _separator(lines)
     log.note("Format", f"Text separated by {SEPARATORS[separator]}")
     width = Counter(len(_split(line, separator)) for line in reversed(lines)).most_common(1)[0][0] if lines else 1
-    check_size(max(text.count("\n"), text.count("\r")), width, "It")
+    count = text.count("\n") or text.count("\r")
+    check_size(count, width, "It")
     cells, widths = _parse(_plain(text, separator), separator.replace("，", ","), width)
+    if '"' in text and len(cells) < count + (not text.endswith(("\n", "\r"))):
+        _check_quotes(cells, separator, width)
     return Grid(cells, separator, widths, cut_short=not text.endswith(("\n", "\r")))
 
 
@@ -55,10 +57,10 @@ def _understood(lines: list[str], separator: str) -> int:
 def _plain(text: str, separator: str) -> str:
     """Without the padding that would make empty cells or hide a quote."""
     if separator == " ":
-        return re.sub(r"(?m)^(?:# )? *| (?=\r|$)", "", re.sub(r"[ \t]+", " ", text))
+        return "\n".join(" ".join(line.split()).removeprefix("# ") for line in re.split(r"\r\n?|\n", text))
     if separator == "，":
         return text.replace("，", ",")
-    return text.replace(f'{separator} "', f'{separator}"') if '"' in text else text
+    return text.replace(f'{separator} "', f'{separator}"') if f'{separator} "' in text[:HEAD] else text
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -67,28 +69,16 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _parse(text: str, separator: str, width: int) -> tuple[pd.DataFrame, pd.Series]:
     """Arrow reads the rows of the usual width, and the others take their places between them."""
+    content = text.encode(errors="replace") + b"\n" * (not text.endswith(("\n", "\r")))
     odd: dict[int, str] = {}
-
-    def set_aside(row: pa.csv.InvalidRow) -> str:
-        odd[row.number] = row.text
-        return "skip"
-
-    names = [str(place) for place in range(width)]
     try:
-        table = pa.csv.read_csv(
-            io.BytesIO(text.encode(errors="replace") + b"\n" * (not text.endswith(("\n", "\r")))),
-            pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
-            pa.csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values='"' in text,
-                ignore_empty_lines=False,
-                invalid_row_handler=set_aside,
-            ),
-            pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
-        )
+        try:
+            table = _read_rows(content, separator, width, None)
+        except pa.ArrowInvalid:
+            table = _read_rows(content, separator, width, odd)
         rows = list(csv.reader(odd.values(), delimiter=separator))
         numbers = pd.RangeIndex(1, len(table) + len(odd) + 1)
-        cells = pa.table([pc.utf8_trim_whitespace(column) for column in table.columns], names).to_pandas()
+        cells = pa.table(list(map(_trimmed, table.columns)), table.column_names).to_pandas()
         cells = cells.set_axis(range(width), axis=1).set_axis(numbers.difference(list(odd)))
         others = cells_from(rows).set_axis(list(odd))
     except (ValueError, csv.Error) as error:
@@ -98,9 +88,37 @@ def _parse(text: str, separator: str, width: int) -> tuple[pd.DataFrame, pd.Seri
         check_size(len(numbers), max(width, others.shape[1]), "It")
         cells = pd.concat([cells, others]).sort_index().fillna("")
         widths.loc[list(odd)] = [len(row) for row in rows]
-    if '"' in text:
-        _check_quotes(cells, separator, width)
     return cells, widths
+
+
+def _read_rows(content: bytes, separator: str, width: int, odd: dict[int, str] | None) -> pa.Table:
+    """Rows of another width go into `odd` by their number, which Arrow knows only on one thread."""
+
+    def set_aside(row: pa.csv.InvalidRow) -> str:
+        if odd is not None:
+            odd[row.number] = row.text
+        return "skip"
+
+    names = [str(place) for place in range(width)]
+    return pa.csv.read_csv(
+        pa.BufferReader(content),
+        pa.csv.ReadOptions(column_names=names, use_threads=odd is None, block_size=2**22),
+        pa.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=b'"' in content,
+            ignore_empty_lines=False,
+            invalid_row_handler=None if odd is None else set_aside,
+        ),
+        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
+    )
+
+
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A glance at the bytes spares the copy where all are visible ASCII. As signed bytes, the others are lowest."""
+    glances = ((chunk, np.frombuffer(chunk.buffers()[2] or b"", np.int8).min(initial=127)) for chunk in column.chunks)
+    return pa.chunked_array(
+        [chunk if lowest > ord(" ") else pc.utf8_trim_whitespace(chunk) for chunk, lowest in glances], column.type
+    )
 
 
 def _check_quotes(cells: pd.DataFrame, separator: str, width: int) -> None:

@@ -6,6 +6,8 @@ from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.data.limits import check_size
 
@@ -63,7 +65,7 @@ def sample(cells: pd.Series) -> pd.Series:
 def as_floats(cells: pd.Series) -> np.ndarray:
     """Plain numbers, and NaN for anything else."""
     codes, texts = pd.factorize(cells)
-    numbers = pd.Series(texts).str.normalize("NFKC").str.replace(",", ".")
+    numbers = pc.utf8_normalize(pa.array(texts, pa.large_string()), "NFKC").to_pandas().str.replace(",", ".")
     values = numbers.where(numbers.str.fullmatch(r"[-+]?[0-9]{1,18}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?")).astype(float)
     return values.to_numpy()[codes]
 

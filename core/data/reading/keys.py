@@ -159,9 +159,12 @@ def coded(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
 
 def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
     """One code for each combination, numbered in order of appearance."""
-    codes = pd.factorize(first)[0]
+    # Hashing a million times takes longer than seeing that they are in order.
+    steps = np.diff(first, prepend=first[:1])
+    codes = np.cumsum(steps > 0) if (steps >= 0).all() else pd.factorize(first)[0]
     for other in others:
-        codes = pd.factorize(codes * (other.max() + 1) + other)[0]
+        if other.any():
+            codes = pd.factorize(codes * (other.max() + 1) + other)[0]
     return codes
 
 

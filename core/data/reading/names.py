@@ -30,8 +30,9 @@ STATION = (
     r"站|城市|地点|地點|観測所|지점|측정소|станци|город"
 )
 PLACE = (
-    r"^(name|nom|nom usuel|nombre|place|town|country|state|county|province|provincia|region|district|area|uf|poc|"
-    r"sensor|device|logger|serial|series|source|souid|navn|地区|省份?|区县|縣市|지역)( (name|code|id|no|number|index))?$|"
+    r"^(name|navn|nom|nom usuel|nombre|place|town|country|state|county|province|provincia|region|district|area|uf|"
+    r"poc|sensor|device|logger|serial|series|source|souid|"
+    r"地区|省份?|区县|縣市|지역)( (name|code|id|no|number|index))?$|"
     r"\b(id|code|codigo)$|^id\b|编号|編號|代码"
 )
 COORDINATE = r"\b(lat|lon|lng|latitude?|longitude?|easting|northing)\b|^long$|经度|纬度|經度|緯度|위도|경도"

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -69,7 +70,8 @@ def decimal_mark(cells: pd.DataFrame, separator: str, log: Log) -> Decimal:
 
 def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = False) -> Numbers:
     """`insist` holds every cell to the mark, where otherwise one that can be read only one way is read that way."""
-    if mark == "point" and (plain := _plain_numbers(cells)) is not None:
+    zeros = next((words for quantity, words in ZEROS.items() if says(name, quantity)), "")
+    if (plain := _plain_numbers(cells, mark, zeros)) is not None:
         return Numbers(np.where(np.isinf(plain), np.nan, plain), unreadable=np.isinf(plain))
     codes, distinct = pd.factorize(cells)
     texts, counts = pd.Series(distinct), np.bincount(codes, minlength=len(distinct))
@@ -85,7 +87,7 @@ def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = Fals
     sound = parts["suffix"].isin(suffixes) & (brackets | ((parts["before"] == "") & (parts["after"] != ")")))
     values = size.mask(minus | brackets, -size).where(sound & np.isfinite(size))
 
-    zero = texts.str.fullmatch(next((words for of, words in ZEROS.items() if says(name, of)), "")) & texts.ne("")
+    zero = texts.str.fullmatch(zeros) & texts.ne("")
     marked = size.notna() & ~sound
     unreadable = values.isna() & ~marked & ~zero & ~texts.str.fullmatch(NOTHING)
     return Numbers(
@@ -120,10 +122,19 @@ def without_flags(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
     return cells.assign(**{name: cells[name].str.replace(r",\w$", "", regex=True) for name in flagged})
 
 
-def _plain_numbers(cells: pd.Series) -> np.ndarray | None:
-    text = pa.array(cells)
+def _plain_numbers(cells: pd.Series, mark: Decimal, zeros: str) -> np.ndarray | None:
+    """The quick way, for a column with nothing but bare numbers and the likes of NA."""
+    text, some = pa.array(cells), sample(cells)
+    blanks = ["", *some[some.str.fullmatch(NOTHING) & ~some.str.fullmatch(zeros)].unique()]
+    blank = reduce(pc.or_, (pc.equal(text, each) for each in blanks))
+    if pc.any(blank).as_py():
+        text = pc.if_else(blank, None, text)
+    if mark == "comma":
+        if pc.any(pc.match_substring(text, ".")).as_py():
+            return None
+        text = pc.replace_substring(text, ",", ".")
     try:
-        return pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
 

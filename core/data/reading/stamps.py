@@ -1,6 +1,7 @@
 """A whole column of times, parsed by way of its distinct dates and its distinct times of day."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,7 +64,7 @@ def split_stamps(cells: pd.Series) -> Stamps:
 def read_clocks(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """Seconds since midnight and seconds ahead of UTC, each NaN where unknown."""
     codes, texts = pd.factorize(cells)
-    clocks = [read_clock(text) or (np.nan, "") for text in texts.tolist()]
+    clocks = [read_clock(unicodedata.normalize("NFKC", text)) or (np.nan, "") for text in texts.tolist()]
     zones = {zone for _, zone in clocks} - {""}
     # So many offsets are the ends of ranges, as in 01:00-02:00.
     offsets = {} if len(zones) > 7 else {zone: _offset(zone, alone=len(zones) == 1) for zone in zones}

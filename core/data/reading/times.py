@@ -105,7 +105,7 @@ def _clock(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     numbers = as_floats(cells)
     known = numbers[np.isfinite(numbers)]
     if len(known) <= len(numbers) / 2:
-        seconds, offsets = read_clocks(cells.str.normalize("NFKC"))
+        seconds, offsets = read_clocks(cells)
         return np.where(cells == "", np.nan, seconds), offsets
     top, fractions = np.quantile(known, 0.95), known % 1
     if top > 2400:
