@@ -79,6 +79,8 @@ def knob(name: str, field: FieldInfo, value: float, change: Change) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
         turning = showing(f"knob-{name}", value, change)
         st.select_slider(str(field.title), stops, value, "{:g}".format, help=field.description, **turning)
-        form: dict[str, Any] = {"format": "%g", "step": 0.001} if kind is float else {}
-        typing = showing(f"exact-{name}", value, change) | form | {"label_visibility": "collapsed", "width": 72}
+        typing = showing(f"exact-{name}", value, change)
+        typing.update(label_visibility="collapsed", width=72)
+        if kind is float:
+            typing.update(format="%g", step=0.001)
         st.number_input(f"{field.title}, exactly", kind(low), kind(high), kind(value), **typing)

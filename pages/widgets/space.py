@@ -19,8 +19,10 @@ MODES = {"search": "Several knobs", "sweep": "Sweep one knob"}
 
 def pick_space(settings: Settings) -> Space:
     mode = "sweep" if desk.one("mode") == "sweep" else "search"
-    state = showing("mode", mode, partial(choose, "mode")) | {"default": mode}
-    st.segmented_control("Method", MODES, format_func=MODES.__getitem__, required=True, width="stretch", **state)
+    state = showing("mode", mode, partial(choose, "mode"))
+    st.segmented_control(
+        "Method", MODES, default=mode, format_func=MODES.__getitem__, required=True, width="stretch", **state
+    )
     return settle(_sweep(settings) if mode == "sweep" else _search(settings), settings)
 
 

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import psutil
@@ -12,7 +14,11 @@ from tests.made import until
 
 
 def gone(processes):
-    return not psutil.wait_procs(processes, 0.1)[1] or all(each.status() == psutil.STATUS_ZOMBIE for each in processes)
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.status() != psutil.STATUS_ZOMBIE:
+                return False
+    return True
 
 
 def test_after_a_kill_what_was_finished_opens_and_the_rest_is_interrupted(visit, home, tmp_path):
