@@ -139,7 +139,8 @@ def _unnamed_key(cells: pd.DataFrame, moments: np.ndarray, keys: list[np.ndarray
         and _groups(moments, codes) >= max(0.98 * distinct, 1.1 * _groups(moments))
         and (is_text(sample(cells[name])) or len(columns) > 1)
     ]
-    return min(fits, key=lambda name: not is_text(sample(cells[name]))) if fits else None
+    wordy = [name for name in fits if is_text(sample(cells[name]))]
+    return next(iter(wordy or fits), None)
 
 
 def _unmerged(cells: pd.Series) -> pd.Series:
