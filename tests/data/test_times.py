@@ -96,6 +96,7 @@ def test_dates_that_fit_both_orders_are_refused_with_the_choice():
     carried = pickle.loads(pickle.dumps(raised.value))
     assert (carried.option, carried.choices) == ("date_order", ("day-first", "month-first"))
     assert str(carried) == str(raised.value)
+    assert "--" not in str(carried)
     assert holds(read(text, date_order="day-first"), "temp", DAYS[:12])
     assert read(text, date_order="month-first").about.step.unit == "month"
 

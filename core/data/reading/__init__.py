@@ -2,8 +2,7 @@
 
 from core.data.limits import MAX_BYTES
 from core.data.reading.file import File
-from core.data.reading.formats import SUFFIXES
 from core.data.reading.log import Ambiguous
 from core.data.reading.pipeline import Reading, read_files
 
-__all__ = ["MAX_BYTES", "SUFFIXES", "Ambiguous", "File", "Reading", "read_files"]
+__all__ = ["MAX_BYTES", "Ambiguous", "File", "Reading", "read_files"]

@@ -13,21 +13,6 @@ from core.data.reading.parquet import read_parquet
 from core.data.reading.workbook import Workbook
 from core.errors import Refusal
 
-SUFFIXES = (
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".dat",
-    ".log",
-    ".op",
-    ".xlsx",
-    ".xlsm",
-    ".xls",
-    ".ods",
-    ".parquet",
-    ".html",
-    ".htm",
-)
 UNREAD = {
     b"\x1f\x8b": "It is compressed with gzip. Unpack it, and open the file inside.",
     b"%PDF": "It is a PDF. Copy its table to a spreadsheet.",

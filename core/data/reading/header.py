@@ -96,7 +96,7 @@ def _header_row(
 ) -> int:
     """Of the rows just above the data, the one with the most names. 0 if none has enough."""
     # A lone row with a date in it may be part of the title.
-    start = is_data.index[(is_data & is_data.shift(-1, fill_value=True)).argmax()]
+    start = is_data.index[int((is_data & is_data.shift(-1, fill_value=True)).argmax())]
     columns = usual.index[usual != Kind.EMPTY]
     scores, values_above = {0: 0.0}, False
     for row in head.index[(head.index < start) & ~is_data][-MAX_STACK:]:
