@@ -28,8 +28,6 @@ def decode(content: bytes, log: Log) -> str:
 
 
 def _guess(content: bytes) -> str:
-    if content.isascii() and b"\0" not in content[:4]:
-        return "utf-8"
     # Thousands of plain rows would drown a short header, so only the first lines that tell anything are judged.
-    lines = (line[:4000] for line in content.splitlines(keepends=True) if not line.isascii() or b"\0" in line)
-    return chardet.detect(b"".join(islice(lines, 3)), include_encodings=LIKELY)["encoding"] or "utf-8"
+    telling = islice((line[:4000] for line in content.splitlines(keepends=True) if not line.isascii()), 3)
+    return str(chardet.detect(b"".join(telling), include_encodings=LIKELY)["encoding"])
