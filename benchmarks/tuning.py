@@ -50,7 +50,7 @@ def gain(bench: Workbench, case: Case) -> float:
     """The test RMSE of the winning settings over that of the defaults, each as the mean of several seeds."""
     winner = bench.store.get(Run, search(bench, case).winner).plan.settings
     tuned, untouched = (
-        fmean(fit(case.dataset, case.plan(**choices | {"seed": seed})).summary.test.rmse for seed in SEEDS)
+        fmean(fit(case.dataset, case.plan(None, **choices | {"seed": seed})).summary.test.rmse for seed in SEEDS)
         for choices in (winner.model_dump(), {})
     )
     print(f"{case.name}: test RMSE {untouched:.3f} untouched, {tuned:.3f} tuned, {tuned / untouched - 1:+.1%}.")

@@ -35,7 +35,7 @@ class Settings(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     look_back: int = Field(14, ge=1, le=1024, title="Look-back", description="How many past steps the model reads.")
     hidden_size: int = Field(32, ge=1, le=512, title="Hidden size", description="How much the LSTM can remember.")
     epochs: int = Field(30, ge=1, le=100_000, title="Epochs", description="The most passes over the training period.")
-    learning_rate: float = Field(0.01, gt=0, le=1000, title="Learning rate", description="How far each update moves.")
+    learning_rate: float = Field(0.02, gt=0, le=1000, title="Learning rate", description="How far each update moves.")
     early_stopping: bool = Field(True, title="Early stopping", description="Stop once validation stops improving.")
     layers: int = Field(1, ge=1, le=4, title="Layers", description="How many LSTMs are stacked.")
     degree: int = Field(1, ge=1, le=4, title="Degree", description="The highest power of each input.")

@@ -15,5 +15,5 @@ def waves(times: pd.DatetimeIndex, period: float, harmonics: int) -> list[np.nda
 def calendar(times: pd.DatetimeIndex, day: bool, year: bool) -> tuple[list[np.ndarray], list[np.ndarray]]:
     """The terms for the day, and those for the year, which include how the day's shape changes through it."""
     daily = waves(times, DAY, 3) if day else []
-    yearly = waves(times, YEAR, 2) if year else []
+    yearly = waves(times, YEAR, 3) if year else []
     return daily, yearly + [one * other for one in daily[:4] for other in yearly[:2]]

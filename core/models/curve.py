@@ -11,8 +11,8 @@ from core.settings import Settings
 Report = Callable[[Losses], bool]
 """Hears the curves so far, and answers True to stop."""
 
-PATIENCE = 3
-PROGRESS = 1e-3
+PATIENCE = 2
+PROGRESS = 2e-3
 """The least fall in validation loss, as a share of it, that renews patience."""
 MOST_POINTS = 400
 EAGER_EPOCHS = 50
@@ -43,7 +43,7 @@ class Curve:
             return "stopped"
         if self.epoch >= self.settings.epochs:
             return "epochs"
-        patience = max(PATIENCE, self.settings.epochs // 10)
+        patience = max(PATIENCE, self.settings.epochs // 15)
         return "early" if self.settings.early_stopping and self.epoch - self.progressed >= patience else None
 
     def add(self, training: float, validation: float) -> bool:

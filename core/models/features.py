@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from enum import IntEnum, auto
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -97,9 +97,10 @@ def list_features(readings: Readings, plan: Plan) -> Iterator[Feature]:
     yield from (Feature(Group.CALENDAR, wave.view) for wave in daily + yearly)
 
 
-def name_features(plan: Plan) -> list[Feature]:
+@lru_cache(maxsize=8)
+def name_features(plan: Plan) -> tuple[Feature, ...]:
     """The features without data, to count or label them."""
-    return list(list_features(Readings.undated(np.empty((0, 1, len(plan.task.columns)))), plan))
+    return tuple(list_features(Readings.undated(np.empty((0, 1, len(plan.task.columns)))), plan))
 
 
 def spans(multiples: tuple[float, ...], settings: Settings) -> list[int]:

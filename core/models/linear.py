@@ -20,10 +20,10 @@ SHARES = {
     Group.CALENDAR: 0.01,
     Group.CYCLE: 0.3,
 }
-"""How hard the ridge shrinks each group, found on some thirty series of weather and air quality."""
+"""How hard the ridge shrinks each group, relative to the others."""
 LEVEL_RIDGES = (1e-3, 0.1, 100)
 """From a series that returns to its usual level, to one that drifts."""
-FACTORS = (1,)
+FACTORS = (0.3, 1, 3)
 
 
 def design(x: np.ndarray, degree: int) -> np.ndarray:

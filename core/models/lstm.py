@@ -16,7 +16,7 @@ from core.models.features import Group
 from core.models.network import Adam, Network
 from core.settings import Settings
 
-CHUNK, WARM_UP, BATCH = 32, 4, 16
+CHUNK, WARM_UP, BATCH = 32, 4, 32
 DROPOUT = 0.1
 AVERAGING = 0.1
 """How far the averaged weights move toward the latest at each update."""
@@ -97,9 +97,8 @@ def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor,
         return torch.from_numpy(np.ascontiguousarray(read)), torch.zeros(len(x), horizon)
     skip = linear.apply(weights["coefficients"], x) / weights["scale"]
     previews = 2 * skip[:, np.linspace(0, horizon - 1, min(PREVIEWS, horizon)).astype(int)]
-    return torch.cat([torch.from_numpy(read), torch.from_numpy(previews)], dim=1).contiguous().clamp_(
-        -4, 4
-    ), torch.from_numpy(skip)
+    both = torch.cat([torch.from_numpy(read), torch.from_numpy(previews)], dim=1).contiguous()
+    return both.clamp_(-4, 4), torch.from_numpy(skip)
 
 
 class Chunks:
