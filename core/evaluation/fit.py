@@ -50,8 +50,8 @@ def fit(dataset: Dataset, plan: Plan, report: Report = lambda _: False) -> Resul
         )
     best_rule = min(rules, key=lambda name: rules[name].validation.rmse)
     errors = errors_between(target, split.predicted, test_start, end)
-    test, outcome = score(errors, target[test_start:]), verdict.judge(errors, rule_errors[best_rule])
-    reach = f"{'up to ' * (task.horizon > 1)}{step.words(task.horizon)} ahead"
+    outcome, leads = verdict.conclude(errors, rule_errors[best_rule])
+    claimed = (verdict.at_leads(each, leads) for each in (errors, rule_errors[best_rule]))
     covered, covered_by_lead = coverage(backtest)
     summary = Summary(
         plan=plan,
@@ -60,11 +60,13 @@ def fit(dataset: Dataset, plan: Plan, report: Report = lambda _: False) -> Resul
         losses=split.curve.losses(),
         ending=split.curve.ending or "epochs",
         validation=score_between(target, split.predicted, validation_start, test_start),
-        test=test,
+        test=score(errors, target[test_start:]),
         rules=rules,
         best_rule=best_rule,
         verdict=outcome,
-        sentence=verdict.sentence(outcome, best_rule, reach, dataset.unit(task.target), test, rules[best_rule].test),
+        sentence=verdict.sentence(
+            outcome, best_rule, verdict.how_far(leads, step), dataset.unit(task.target), *claimed
+        ),
         warnings=list(verdict.warnings(split.curve, errors, rule_errors[PERSISTENCE])),
         notes=[*data_notes(dataset, trainer, split, validation_start), *run_notes(plan, final is not split, folds)],
         coverage=covered,

@@ -1,27 +1,53 @@
 """Is the forecast worth using? A paired test against the best simple rule, said in a sentence, and what to fix."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from core.evaluation.result import PERSISTENCE, Scores, Verdict
+from core.data.step import Step
+from core.evaluation.result import PERSISTENCE, Verdict
 from core.evaluation.scores import rms
 from core.models.curve import Curve
 
 FEWEST_READINGS = 8
 
 
-def judge(errors: np.ndarray, rule_errors: np.ndarray) -> Verdict:
+def at_leads(errors: np.ndarray, leads: range) -> np.ndarray:
+    return errors[:, leads.start - 1 : leads.stop - 1]
+
+
+def conclude(errors: np.ndarray, rule_errors: np.ndarray) -> tuple[Verdict, range]:
+    """The verdict, and the leads that it holds for.
+
+    All leads together decide it, and single leads only narrow a `better`: one of many would often win by luck.
+    """
+    leads = range(1, errors.shape[1] + 1)
+    verdict = judge(errors, rule_errors, leads)
+    if verdict != "better":
+        return verdict, leads
+
+    def better(start: int, stop: int) -> bool:
+        return judge(errors, rule_errors, range(start, stop)) == "better"
+
+    wins = [lead for lead in leads if better(lead, lead + 1)] or leads
+    # A break in the wins ends the claim, unless the leads after it win together.
+    ends = (lead for lead, then in pairwise(wins) if then > lead + 1 and not better(lead + 1, leads.stop))
+    return verdict, range(wins[0], next(ends, wins[-1]) + 1)
+
+
+def judge(errors: np.ndarray, rule_errors: np.ndarray, leads: range) -> Verdict:
     """Diebold and Mariano's test on squared errors, two-sided at 5%, allowing for runs of good and bad luck."""
-    gains = np.square(rule_errors, dtype=float) - np.square(errors, dtype=float)
-    gains = np.nansum(gains[~np.isnan(gains).all(axis=1)], axis=1)
+    errors, rule_errors = at_leads(errors, leads), at_leads(rule_errors, leads)
+    own, rival = (np.fmax(np.square(each, dtype=float), 0).sum(axis=1) for each in (errors, rule_errors))
+    gains = (rival - own)[~np.isnan(errors).all(axis=1)]
     count = len(gains)
     # Half a percent of RMSE can be certain, and still be of no use to anyone.
-    if count < FEWEST_READINGS or abs(gains.sum()) <= 0.01 * np.nansum(np.square(rule_errors, dtype=float)):
+    if count < FEWEST_READINGS or abs(gains.sum()) <= 0.01 * rival.sum():
         return "same"
-    width = min(max(3 * errors.shape[1], round(count**0.5)), count)
+    width = min(max(3 * leads[-1], round(count**0.5)), count)
     # Bartlett's estimate of the long-run variance is the mean square of moving sums.
-    totals = np.cumsum(np.pad(gains - gains.mean(), width))
+    totals = np.concatenate([np.zeros(width), gains - gains.mean(), np.zeros(width)]).cumsum()
     variance = np.square(totals[width:] - totals[:-width]).sum() / (count * width)
     share = width / count
     critical = 1.96 + 2.9694 * share + 0.416 * share**2 - 0.5324 * share**3  # Kiefer and Vogelsang's, for that width
@@ -30,19 +56,25 @@ def judge(errors: np.ndarray, rule_errors: np.ndarray) -> Verdict:
     return "better" if gains.mean() > 0 else "worse"
 
 
-def sentence(verdict: Verdict, rule: str, reach: str, unit: str, model: Scores, rival: Scores) -> str:
+def how_far(leads: range, step: Step) -> str:
+    if len(leads) == 1:
+        return f"{step.words(leads[0])} ahead"
+    return f"{'up' if leads[0] == 1 else f'{leads[0] * step.count:,}'} to {step.words(leads[-1])} ahead"
+
+
+def sentence(verdict: Verdict, rule: str, reach: str, unit: str, errors: np.ndarray, rule_errors: np.ndarray) -> str:
+    """From the errors at the leads that `reach` names."""
+    mae, rmse, rival = np.nanmean(np.abs(errors), dtype=float), rms(errors), rms(rule_errors)
     opening = {"better": "Better than", "same": "No better than", "worse": "Worse than"}[verdict]
     name = "repeating the latest reading" if rule == PERSISTENCE else rule
-    miss = np.format_float_positional(
-        model.mae, 2 if model.mae < 10 else len(f"{model.mae:.0f}"), fractional=False, trim="-"
-    )
-    share = abs(model.rmse / rival.rmse - 1) if rival.rmse else None
+    miss = np.format_float_positional(mae, max(2, len(f"{mae:.0f}")), fractional=False, trim="-")
+    share = abs(rmse / rival - 1) if rival else None
     if share is None:
         gap = "where the rule is exact"
     elif share < 0.005:
         gap = "the same error"
     else:
-        gap = f"{share:.0%} {'lower' if model.rmse < rival.rmse else 'higher'} error"
+        gap = f"{share:.0%} {'lower' if rmse < rival else 'higher'} error"
         gap += ", which could be luck" * (verdict == "same")
     return f"{opening} the best simple rule ({name}) {reach}: {f'{miss} {unit}'.strip()} typical miss, {gap}."
 
