@@ -13,12 +13,13 @@ TEMPERATURE = (
 )
 PARTICLES = r"\bpm ?(2 ?5|10|1)(?!\d)|\bmp ?(2 ?5|10)\b|particul|颗粒|懸浮微粒|미세먼지|feinstaub"
 POLLUTANT = (
-    rf"{PARTICLES}|\b(no|no2|nox|noy|so2|o3|co|co2|nh3|ch4|thc|nmhc|c6h6|h2s|t?voc|tsp|aqi|bc)\b|ozon|oxide|benzene|"
+    rf"{PARTICLES}|\b(no2|nox|noy|so2|o3|co|co2|nh3|ch4|thc|nmhc|c6h6|h2s|t?voc|tsp|aqi|bc)\b|ozon|oxide|benzene|"
+    r"(?<!site )(?<!station )(?<!stn )(?<!serial )\bno\b|"
     r"toluene|xylene|ammonia|methane|concentra|pollut|臭氧|氧化|浓度|濃度|质量指数|오존|[μu]g m3|\bpp[mb]\b"
 )
 WATER = (
     r"\brain|rainfall|precip|snow|pluie|lluvia|chuva|pioggia|niederschlag|neerslag|schnee|neige|nieve|"
-    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|p0\di|ppt|rr|rr1|rsk|snwd)\b|prectot"
+    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|p0\di|ppt|rrr?|rr1|rsk|snwd)\b|prectot"
 )
 WIND = r"wind|\bvent[o]?\b|viento|风|風|풍|ветр|gust"
 SPEED = (

@@ -17,11 +17,13 @@ def missing_codes(values: np.ndarray, name: str) -> list[float]:
     large = values[(values >= 99) | (values <= -9)]
     suspect = np.isin(large, CODES) | (np.abs(large) >= HUGE)
     alone = np.isfinite(values).sum() == suspect.sum()
-    codes = []
-    for code, count in zip(*np.unique(large[suspect], return_counts=True), strict=True):
-        if abs(code) >= HUGE or (_could_be_code(code, count, name, alone) and _stands_apart(code, count, values)):
-            codes.append(float(code))
-    return codes
+    signed = (values < 0).sum() > (large[suspect] < 0).sum()
+    return [
+        float(code)
+        for code, count in zip(*np.unique(large[suspect], return_counts=True), strict=True)
+        if abs(code) >= HUGE
+        or (_could_be_code(code, count, name, alone, signed) and _stands_apart(code, count, values))
+    ]
 
 
 def _stands_apart(code: float, count: int, values: np.ndarray) -> bool:
@@ -34,15 +36,15 @@ def _stands_apart(code: float, count: int, values: np.ndarray) -> bool:
     return not 0 < code <= 999 and count > 5 * max(2, np.unique(near, return_counts=True)[1].max())
 
 
-def _could_be_code(code: float, count: int, name: str, alone: bool) -> bool:
+def _could_be_code(code: float, count: int, name: str, alone: bool, signed: bool) -> bool:
     if code in (888, 990):
         return is_direction(name)
     if -10 < code < 0:
-        return count >= 3 and never_negative(name)
+        return count >= 3 and (code == -9.99 or never_negative(name) or not (alone or signed))
     if 0 < code < 100:
         # Once, it is as likely a storm or a smoggy hour.
         often = count >= 3 or code == 99.99 or says(name, TEMPERATURE, SPEED)
-        return often and not alone and not says(name, r"humid|\brh\b|湿度|濕度|cloud")
+        return often and (count >= 24 or not alone) and not says(name, r"humid|\brh\b|湿度|濕度|cloud")
     if 0 < code < 1000 or 99_999 <= code < 100_000:
         return not (alone and says(name, PRESSURE))
     # Airports report ten kilometres or more as 9999.

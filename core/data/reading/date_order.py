@@ -64,6 +64,13 @@ def choose_order(numbers: np.ndarray, example: str) -> DateOrder:
     return best
 
 
+def unbroken_order(numbers: np.ndarray) -> DateOrder | None:
+    """The order in which each date is the day after another, if there is one."""
+    steps = {order: np.diff(np.sort(in_order(numbers, order))) for order in PLACES}
+    unbroken = [order for order, each in steps.items() if len(each) and (each == 1).all()]
+    return unbroken[0] if len(unbroken) == 1 else None
+
+
 def _breaks(days: np.ndarray) -> int:
     """How often the dates leave their usual step, with a step backwards counting for more."""
     steps = np.diff(days)

@@ -41,6 +41,10 @@ def _separator(lines: list[str]) -> str:
     best, second, *_ = sorted(SEPARATORS, key=lambda each: -_understood(lines, each))
     if best != " " or not lines:
         return best
+    # Spaces find the numbers in a title too, which must not count against the separator of the rows below it.
+    own = [line for line in lines if second in line]
+    if _understood(own, second) >= max(_understood(own, " "), _understood(lines, " ") / 2, 1):
+        return second
     # Spaces also take a wordy date apart, so they give way to a separator that fits the header to every row.
     header, *rows = (_split(line, second) for line in lines)
     fits = len(header) > 1 and all(len(row) == len(header) for row in rows)

@@ -10,6 +10,7 @@ import pandas as pd
 from core.data.options import Decimal
 from core.data.quantities import DIRECTION, says, unit_in
 from core.data.reading.codes import missing_codes
+from core.data.reading.keys import coded
 from core.data.reading.log import UNREADABLE, Log
 from core.data.reading.numbers import NOTHING, Numbers, read_numbers, split_pairs
 from core.data.wording import counted, listed, shortened
@@ -82,9 +83,9 @@ class FieldReader:
             self.log.note("Numbers", f"Brackets read as minus in {counted(numbers.bracketed, 'cell')} of {name}", True)
         values, given = numbers.values, self.log.options.missing_codes
         for code in missing_codes(values, name) if given is None else given:
-            if (coded := values == code).any():
-                self._codes.setdefault(code, Counter())[name] += int(coded.sum())
-                values = np.where(coded, np.nan, values)
+            if (found := values == code).any():
+                self._codes.setdefault(code, Counter())[name] += int(found.sum())
+                values = np.where(found, np.nan, values)
         if unit := unit or unit_in(name) or numbers.unit:
             self.units[name] = unit
         return {name: values}
@@ -100,15 +101,16 @@ class FieldReader:
         )
 
     def _categories(self, name: str, cells: pd.Series) -> Fields:
-        codes, texts = pd.factorize(cells)
+        codes, texts = coded(cells)
         most = MAX_KEPT_CATEGORIES if self.log.keeps(name) else MAX_WINDS if says(name, DIRECTION) else MAX_CATEGORIES
         known = [
             text for text in texts[: most + 10] if text.lower() in ("none", "无") or not re.fullmatch(NOTHING, text)
         ]
+        places = pd.Index(known).get_indexer(pd.Index(texts))[codes]
         if len(known) > most:
             self.log.leave_out(name, "Text with many values")
-        elif cells.isin(known).mean() < 0.5 and not self.log.keeps(name):
+        elif (places >= 0).mean() < 0.5 and not self.log.keeps(name):
             self.log.leave_out(name, "Occasional text")
         else:
-            return {name: pd.Categorical.from_codes(pd.Index(known).get_indexer(texts)[codes], pd.Index(known))}
+            return {name: pd.Categorical.from_codes(places, dtype=pd.CategoricalDtype(known))}
         return {}

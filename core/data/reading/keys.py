@@ -77,7 +77,7 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     if len(first) > MAX_SERIES:
         raise Refusal(f"It holds {len(first):,} stations, and Morrow reads up to {MAX_SERIES:,}. Export fewer.")
     if keys:
-        log.note("Stations", f"{len(first):,} series, told apart by {listed(keys)}")
+        log.note("Stations", f"{len(first):,} series, told apart by {listed(keys)}", not set(keys) <= set(named))
     identifying = [
         name
         for name, (own, texts) in columns.items()

@@ -6,7 +6,7 @@ from core.data.quantities import plain, says
 
 PARTS = {
     "year": r"year|yr|yy|yyyy|y|ano|anno|annee|an|jahr|jaar|rok|年|年份|년|연도|год",
-    "month": r"month|mon|mo|mm|m|mes|mois|monat|maand|mese|月|月份|월|месяц",
+    "month": r"month|mnth|mon|mo|mm|m|mes|mois|monat|maand|mese|月|月份|월|месяц",
     "day": r"day|dy|dd|da|d|day of month|dia|jour|tag|dag|giorno|日|일|день",
     "day of year": r"doy|day of year|dayofyear|julian day|jday|yday",
     "clock": r"hour|hr|hh|h|hhmm|hh mm( ss)?|hrmn|time|time of day|hora|horario|heure|ora|uur|stunde|uhrzeit|zeit|tijd|"
@@ -22,7 +22,7 @@ TIME = (
 OTHER_TIME = r"updat|chang|creat|modif|publi|download|retriev|issue|insert|sunrise|sunset|\b(end|to|fin|ende)\b"
 CALENDAR = (
     r"week|week ?day|day ?of ?week|dow|quarter|season|decimal date|星期|曜日|요일|utc offset.*|time ?zone|"
-    r"(sample )?duration|interval|averaging (period|time)"
+    r"(sample )?duration|interval|averaging (period|time)|yr|(hora|(hour|time) of) .*(max|min|gust|racha).*"
 )
 STATION = (
     r"\b(stations?|stn|site|city|location|estacion|estacao|stazione|ville|ciudad|cidade|stadt|poste|indicativo|"
@@ -43,7 +43,10 @@ FLAG = (
     r"^ind( \d+)?$|^period over which|^report type|"
     r"品質情報|均質番号|現象なし|质量控制|质控|플래그|^days of accumulation|^eor$"
 )
-ROW_NUMBER = r"|no|nr|n|num|number|index|idx|id|row|row ?(id|number)|record|rec|entry id|x|column \d+|序号|序號|번호"
+ROW_NUMBER = (
+    r"|(s |sr |sl |serial )?no|nr|n|num|number|index|idx|id|row|row ?(id|number)|record|rec|entry id|instant|obs|seq|"
+    r"x|column \d+|序号|序號|번호"
+)
 PARAMETER = (
     r"(parameter|param|variable|element|item|pollutant|species?|datatype|metric|measurand|component|indicator|"
     r"magnitud|polluant|contaminante|parametro|air pollutant|schadstoff)( ?name| id| code)?|"

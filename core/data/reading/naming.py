@@ -5,10 +5,10 @@ import unicodedata
 
 import pandas as pd
 
-from core.data.quantities import is_unit
+from core.data.quantities import is_unit, says
 from core.data.reading.grid import SAMPLE_ROWS, filled_down, row_of
 from core.data.reading.kinds import Kind, is_text, kind
-from core.data.reading.names import is_time_name
+from core.data.reading.names import COORDINATE, HEIGHT, is_time_name
 from core.data.tidy import FORMULA_START
 
 
@@ -28,16 +28,20 @@ def column_names(
             continue
         used.append(number)
         if bare[bare != ""].map(is_unit).mean() >= 0.4:
-            units = bare.where(bare.map(lambda unit: kind(unit) != Kind.EMPTY), "")
+            units = bare.where(bare.map(lambda unit: is_unit(unit) or kind(unit) != Kind.EMPTY), "")
         else:
             names = _joined(names.mask(names.eq("") & line.ne(""), filled_down(names)), line)
-    if row - 1 in cells.index:
-        groups = _tidied(row_of(cells, row - 1))
+    above = row - 1
+    # The sites that head the columns may have their coordinates below their names.
+    while above in cells.index and says(row_of(cells, above).iloc[0], COORDINATE, HEIGHT):
+        above -= 1
+    if above in cells.index:
+        groups = _tidied(row_of(cells, above))
         # The words of a title fall into columns too, when spaces are the separator.
         is_title = groups.iloc[1:].eq("").all() or (spaced and groups.ne("").sum() != top.ne("").sum())
         if not is_title and not groups.equals(top) and _need_groups(names, groups, cells.loc[row + 1 :]):
             over = filled_down(groups).where(names.ne(""), groups).mask(names.map(is_time_name), "")
-            names, used = _joined(over, names), [row - 1, *used]
+            names, used = _joined(over, names), [above, *used]
     return names, units, used
 
 

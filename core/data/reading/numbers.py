@@ -20,7 +20,7 @@ NOTHING = (
     r"#n/a|s/d|无|無|缺测|缺測|欠測|暂无"
 )
 # Words for zero, by the quantity that they are said of.
-ZEROS = {WATER: r"(?i)nr|t|tr|trace|ip|微量", SPEED: r"(?i)calme?|静风|靜風"}
+ZEROS = {WATER: r"(?i)nr|t|tr|trace( of .*)?|no (rain|precipitation)|ip|微量", SPEED: r"(?i)calme?|静风|靜風"}
 CELL = (
     r"^(?P<before>[(<>≤≥*~]?) ?(?P<sign>[-+]?) ?(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     r"(?P<power>[eE][-+]?[0-9]{1,3})?(?P<after>[-)]?) ?(?P<suffix>(?:[^0-9.,:-][^0-9]{0,11}[23]?)?)$"
@@ -56,16 +56,26 @@ def decimal_mark(cells: pd.DataFrame, separator: str, log: Log) -> Decimal:
         hundreds = any(each.str.fullmatch(EITHER).any() and each.str.fullmatch(r"\d{3}").any() for each in texts)
         # Beside 998, 1,013 is a thousand and 1.013 may well be. Without it, 1.013 is not and 1,013 may not be.
         if doubtful.str.contains(",").any() != hundreds:
-            raise Ambiguous(
-                f"A number such as {doubtful.iloc[0]} can be read with a decimal point or a decimal comma, and nothing "
-                "in the file says which. Choose the decimal mark.",
-                "decimal",
-                ("point", "comma"),
-            )
+            raise _which_mark(doubtful.iloc[0], "nothing in the file says which")
+    if mark and len(doubtful):
+        for column in texts:
+            thousands = column.str.fullmatch(r"[1-9],\d{3}" if mark == "comma" else r"[1-9]\.\d{3}")
+            below = column[column.str.fullmatch(r"[1-9]\d\d")]
+            if thousands.any() and below.nunique() > 2 and len(below) + thousands.sum() > 0.9 * len(column):
+                raise _which_mark(column[thousands].iloc[0], f"{column.name} disagrees with the other columns")
     if mark == "comma":
         log.note("Numbers", "Decimal commas")
     log.decided["decimal"] = mark or "point"
     return mark or "point"
+
+
+def _which_mark(example: str, reason: str) -> Ambiguous:
+    return Ambiguous(
+        f"A number such as {example} can be read with a decimal point or a decimal comma, and {reason}. "
+        "Choose the decimal mark.",
+        "decimal",
+        ("point", "comma"),
+    )
 
 
 def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = False) -> Numbers:

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from core.data.quantities import says
+from core.data.quantities import plain, says
 from core.data.reading.date_order import FIRST_YEAR, LAST_YEAR, PLACES, in_order
 from core.data.reading.dates import Form, month_named, read_clock
 from core.data.reading.grid import all_within, as_floats, sample
 from core.data.reading.log import Log
-from core.data.reading.names import OTHER_TIME, is_part, is_time_name
+from core.data.reading.names import CALENDAR, OTHER_TIME, STATION, is_named, is_part, is_time_name
 from core.data.reading.stamps import counted_from, split_stamps
 from core.data.wording import listed
 from core.errors import Refusal
@@ -174,8 +174,8 @@ def _clock(cells: pd.DataFrame, roles: Roles) -> Roles:
     named = [name for name in others if is_part(name, "clock") and (repeat or len(name) > 2 or not name.isascii())]
     clock = next((name for name in named if _is_clock(cells[name]) or _is_hour(cells[name])), None)
     if not clock and repeat:
-        beside = [name for name in names[max(after - 2, 0) : after + 1] if name in others]
-        clock = next((name for name in beside if _is_clock(cells[name]) or _runs_through_day(cells[name])), None)
+        beside = [name for name in names[max(after - 2, 0) : after + 1] if name in others and not says(name, STATION)]
+        clock = next((name for name in beside if _tells_time(name, cells[name])), None)
     if not clock:
         return {}
     found = {"clock": clock}
@@ -192,10 +192,17 @@ def _clock(cells: pd.DataFrame, roles: Roles) -> Roles:
     return found
 
 
+def _tells_time(name: str, column: pd.Series) -> bool:
+    begins_like_one = (
+        len(word := plain(name).partition(" ")[0]) > 2 and is_part(word, "clock") and not is_named(name, CALENDAR)
+    )
+    return _is_clock(column) or _runs_through_day(column) or (begins_like_one and _is_hour(column))
+
+
 def _is_clock(column: pd.Series) -> bool:
     texts = sample(column).head(200)
     written = r"\d[:hH时時点시]|\d\.\d\d\.\d|\d ?(UTC|Z|[AaPp][Mm])"
-    return bool(texts.map(lambda text: bool(re.search(written, text) and read_clock(text))).mean() > 0.8)
+    return sum(bool(re.search(written, text) and read_clock(text)) for text in texts) > 0.8 * len(texts)
 
 
 def _is_hour(column: pd.Series) -> bool:
@@ -206,5 +213,15 @@ def _is_hour(column: pd.Series) -> bool:
 
 
 def _runs_through_day(column: pd.Series) -> bool:
-    hours = as_floats(column.head(500))
-    return all_within(column, 0, 24) and np.nanmax(hours, initial=0) >= 23 and (np.diff(hours) == 1).mean() > 0.8
+    """Whether it holds hours, or 930 for 09:30, that go round the day in even steps."""
+    if not all_within(column, 0, 2400):
+        return False
+    values = as_floats(column.head(3_000))
+    minutes = values * 60 if all_within(column, 0, 24) else values // 100 * 60 + values % 100
+    steps = np.diff(minutes[np.isfinite(minutes)]) % 1440
+    steps = steps[steps > 0]
+    if len(steps) < 4:
+        return False
+    step = min(np.median(steps), 1440 - np.median(steps))
+    even = np.isin(steps, (step, 1440 - step)).mean() > 0.8
+    return bool(even and step <= 360 and np.nanmax(minutes) - np.nanmin(minutes) + step >= 1380)

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from core.data.reading.date_order import choose_order, days_since_1970, in_order
+from core.data.options import DateOrder
+from core.data.reading.date_order import choose_order, days_since_1970, in_order, unbroken_order
 from core.data.reading.dates import Form, month_named
 from core.data.reading.grid import as_floats, filled_down
-from core.data.reading.log import Log
-from core.data.reading.stamps import COUNTS, counted_from, read_clocks, split_stamps
+from core.data.reading.log import Ambiguous, Log
+from core.data.reading.stamps import COUNTS, Stamps, counted_from, read_clocks, split_stamps
 from core.data.reading.time_columns import Roles
 from core.data.step import DAY
 from core.data.wording import counted, shortened
@@ -75,9 +76,7 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
     except pa.ArrowInvalid:
         stamps = split_stamps(columns["date"])
     if stamps.form == Form.OPEN:
-        known = np.isfinite(stamps.numbers[:, 0])
-        example = columns["date"].iloc[int(known[stamps.date_codes].argmax())]
-        order = log.decided["date_order"] = log.options.date_order or choose_order(stamps.numbers[known], example)
+        order = log.decided["date_order"] = log.options.date_order or _order(stamps, columns, log)
         days, form = in_order(stamps.numbers, order), str(order)
     else:
         days, form = in_order(stamps.numbers, "year-first"), "months" if stamps.form == Form.MONTH else "dates"
@@ -85,6 +84,20 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
         first, last = np.array([np.nanmin(days), np.nanmax(days)]).astype("M8[D]").astype("M8[Y]")
         log.note("Time", f"Years have two digits, and were read as {first}" + f" to {last}" * int(last > first), True)
     return days[stamps.date_codes] * DAY + stamps.seconds, stamps.offsets, form
+
+
+def _order(stamps: Stamps, columns: dict[str, pd.Series], log: Log) -> DateOrder:
+    known = np.isfinite(stamps.numbers[:, 0])
+    try:
+        return choose_order(stamps.numbers[known], columns["date"].iloc[int(known[stamps.date_codes].argmax())])
+    except Ambiguous:
+        # Days may be a month apart, but readings round the clock do not stop at midnight for a month.
+        clocks = columns["clock"].nunique() if "clock" in columns else stamps.clock_count()
+        order = unbroken_order(stamps.numbers[known])
+        if not order or clocks < 8 or len(stamps.date_codes) < 4 * known.sum():
+            raise
+        log.note("Time", f"Dates were read {order}, as only then do the hours run on from day to day", True)
+        return order
 
 
 def _from_parts(columns: dict[str, pd.Series]) -> np.ndarray:

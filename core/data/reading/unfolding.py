@@ -13,7 +13,11 @@ from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.reading.time_columns import Roles, lacks_clock
 
-RUNS = {"clock": (range(24), range(1, 25)), "day": (range(1, 32),), "month": (range(1, 13),)}
+RUNS = {
+    "clock": [range(first, first + 24, step) for step in (1, 2, 3, 4, 6) for first in range(step + 1)],
+    "day": [range(1, last + 1) for last in (28, 29, 30, 31)],
+    "month": [range(1, 13)],
+}
 VALUE = "value"
 
 
@@ -67,6 +71,12 @@ def _run(names: list[str], part: str) -> dict[str, str]:
         counts_time = re.fullmatch(
             r"names|(h|hr|hour|hora|he|d|day|dia|m|month|[a-z ]*val(ue)?)? ?# ?(h|时|時|点|시|日|月)?", family
         )
-        if counts_time and any(sorted(numbers.values()) == list(run) for run in RUNS[part]):
+        if counts_time and any(_fills(sorted(numbers.values()), run) for run in RUNS[part]):
             return {name: str(number) for name, number in numbers.items()}
     return {}
+
+
+def _fills(numbers: list[int], run: range) -> bool:
+    """From end to end, though a long run may lack a column or two."""
+    whole = len(numbers) == len(set(numbers) & set(run)) >= 0.9 * len(run)
+    return whole and (numbers[0], numbers[-1]) == (run[0], run[-1])
