@@ -32,6 +32,6 @@ PRESETS = {
     ),
     "homework-best": Preset(
         description="Morrow's own best for the homework, chosen by cross-validation.",
-        choices=UNDATED | HOMEWORK | {"floor": 0},
+        choices=UNDATED | HOMEWORK | {"floor": 0, "ridge": 1e-4},
     ),
 }
