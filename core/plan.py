@@ -25,6 +25,9 @@ FEWEST_WINDOWS = 10
 MOST_BYTES = 4e9
 LONGEST_SEQUENCE = 100_000
 LARGEST_READING = 1e15
+LONGEST_HORIZON = 720
+FINEST_SHARE = 1e-5
+"""Forecasts keep seven digits, so a target has to vary by at least this share of its size."""
 
 
 def plan(dataset: Dataset, choices: Mapping[str, Any], preset: str | None = None) -> Plan:
@@ -110,19 +113,22 @@ def typical_run(origins: np.ndarray) -> int:
 
 
 def usual_horizon(step: Step, origins: np.ndarray) -> int:
-    by_unit = {"day": 7, "business day": 5, "week": 4, "month": 12, "year": 3}
-    return max(1, min(by_unit.get(step.unit, 24), typical_run(origins) // 3, len(origins) // 8))
+    by_unit = {"day": 7, "business day": 5, "week": 4, "month": max(12 // step.count, 3), "year": 3}
+    horizon = min(by_unit.get(step.unit, 24), typical_run(origins) // 3, len(origins) // 8)
+    # Where the target is sampled every third or sixth day, only multiples of that meet a reading.
+    spacing = int(np.bincount(np.diff(origins[:SAMPLE]).clip(max=LONGEST_HORIZON), minlength=1).argmax()) or 1
+    return max(horizon - horizon % spacing, spacing)
 
 
 def suited_settings(step: Step, origins: np.ndarray) -> dict[str, Any]:
-    by_unit = {"day": 14, "business day": 10, "week": 8, "month": 24, "year": 4}
+    by_unit = {"day": 14, "business day": 10, "week": 8, "month": max(24 // step.count, 4), "year": 4}
     look_back = by_unit.get(step.unit, int(np.clip(2 * DAY / step.seconds, 14, 48)))
-    years = (origins[-1] - origins[0] + 1) * step.seconds / YEAR if len(origins) else 0
+    seconds = float(origins[-1] - origins[0] + 1) * step.seconds if len(origins) else 0
     return {
         "look_back": max(1, min(look_back, typical_run(origins) // 4)),
-        "time_of_day": step.seconds < DAY,
-        # From little more than one year, a model takes that year's accidents for the season.
-        "time_of_year": bool(step.seconds < YEAR / 2 and years >= 1.4),
+        # From little more than one day or year, a model takes its accidents for the cycle.
+        "time_of_day": step.seconds < DAY and seconds >= 2 * DAY,
+        "time_of_year": step.seconds < YEAR / 2 and seconds >= 1.4 * YEAR,
     }
 
 
@@ -131,14 +137,8 @@ def check(dataset: Dataset, plan: Plan, tested: bool = True) -> None:
     task, settings = plan.task, plan.settings
     require_columns(task.columns, list(dataset.table.columns), "read")
     check_size(len(dataset.table), plan)
-    target = dataset.table[task.target].to_numpy()
     validation_start = check_split(dataset, task, tested)
-    if np.nanmin(target[:validation_start]) == np.nanmax(target[:validation_start]):
-        raise Refusal(
-            f"{task.target} is constant in the training period, so there is nothing to learn. Pick another target."
-        )
-    if task.floor is not None and task.floor >= np.nanmax(target[:validation_start]):
-        raise Refusal(f"No training reading of {task.target} is above the floor of {task.floor:g}. Lower the floor.")
+    check_target(dataset.table[task.target].to_numpy()[:validation_start], task)
     for name in task.columns:
         values = dataset.table[name].to_numpy()
         if max(np.fmax.reduce(values), -np.fmin.reduce(values)) > LARGEST_READING:
@@ -150,6 +150,18 @@ def check(dataset: Dataset, plan: Plan, tested: bool = True) -> None:
         if (whole_windows(readings, settings) & answered).sum() >= FEWEST_WINDOWS:
             return
     raise too_short(readings, answered, plan)
+
+
+def check_target(training: np.ndarray, task: Task) -> None:
+    lowest, highest = np.nanmin(training), np.nanmax(training)
+    if lowest == highest:
+        raise Refusal(
+            f"{task.target} is constant in the training period, so there is nothing to learn. Pick another target."
+        )
+    if highest - lowest < FINEST_SHARE * abs(highest):
+        raise Refusal(f"{task.target} varies too little for its size. Subtract {lowest:,.10g} from it.")
+    if task.floor is not None and task.floor >= highest:
+        raise Refusal(f"No training reading of {task.target} is above the floor of {task.floor:g}. Lower the floor.")
 
 
 def check_split(dataset: Dataset, task: Task, tested: bool) -> int:
@@ -168,7 +180,10 @@ def check_split(dataset: Dataset, task: Task, tested: bool) -> int:
         if not inside.any():
             raise Refusal(f"The {name} period has no readings of {task.target}. {advice}")
         if not (inside[1:] & (np.diff(origins) <= task.horizon)).any():
-            raise Refusal(f"No reading of the {name} period is within the horizon of an earlier one. {advice}")
+            raise Refusal(
+                f"No reading of the {name} period is within the horizon of an earlier one. "
+                f"Raise the horizon, or move the split. {advice}"
+            )
     return validation_start
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.data.dataset import Dataset
+from core.data.step import DAY
 from core.data.windows import Windows
 from core.errors import Refusal
 from core.evaluation.backtest import Backtest
@@ -21,6 +22,8 @@ from core.models.readings import Readings
 from core.models.rules import persistence
 
 IMPORTANCE_ROWS = 10_000
+SETTLING_ROWS = 5_000
+"""After so many rows, an LSTM's state no longer depends on where it started."""
 DAMAGED = "This run's weights are damaged, or do not match its settings. Export it again, or train it again."
 
 
@@ -82,17 +85,30 @@ def matching(result: Result, dataset: Dataset) -> pd.DataFrame:
     return dataset.table.loc[: dataset.table[target].last_valid_index()]
 
 
+def latest_rows(result: Result, table: pd.DataFrame, last_seen: pd.Timestamp) -> pd.DataFrame:
+    """The rows after a time, and as many before it as their forecasts depend on."""
+    plan, times = result.summary.plan, pd.DatetimeIndex(table.index)
+    cycle = round(8 * DAY / result.summary.step.seconds) * plan.settings.time_of_day
+    memory = max(OWN_SPANS[-1] * plan.settings.look_back, cycle) + SETTLING_ROWS + plan.task.horizon
+    return table.iloc[max(rows_until(last_seen, times) - memory, 0) :]
+
+
+def rows_until(time: pd.Timestamp, times: pd.DatetimeIndex) -> int:
+    return int(np.count_nonzero(times <= on_clock(time, times)))
+
+
 def forecast(result: Result, dataset: Dataset) -> Outlook:
     """The steps after the target's last reading, without retraining."""
     plan, step, past = result.summary.plan, result.summary.step, result.backtest
-    table, floor, horizon = matching(result, dataset), plan.task.floor, plan.task.horizon
+    floor, horizon, past_times = plan.task.floor, plan.task.horizon, pd.DatetimeIndex(past.actual.index)
+    past_target = past.actual.to_numpy()
+    last_seen = past_times[~np.isnan(past_target)][-1]
+    table = latest_rows(result, matching(result, dataset), last_seen)
     readings = Readings.of(table, plan)
     predicted, target, times = run_on(result, readings), readings.values[0], readings.times
 
     # Up to the end of the run's own data, the errors are the split run's: a refitted model has seen those readings.
-    past_times, past_target = pd.DatetimeIndex(past.actual.index), past.actual.to_numpy()
-    known = int(np.count_nonzero(past_times <= on_clock(times[-1], past_times)))
-    new = int(np.count_nonzero(times <= on_clock(past_times[~np.isnan(past_target)][-1], times)))
+    known, new = rows_until(times[-1], past_times), rows_until(last_seen, times)
     known = known if known > past.validation_start else len(past_times)
     earlier = known_errors(past_target, past.predicted, 0, known)
     later = known_errors(target, predicted, new, len(target))
@@ -114,6 +130,8 @@ def forecast(result: Result, dataset: Dataset) -> Outlook:
     notes = list(ended_inputs(dataset, plan.task))
     if not notes and not whole_windows(readings, plan.settings)[-1]:
         notes.append("The latest window has a gap, or is shorter than the look-back. Training means fill its holes.")
+    if np.isnan(upper).any():
+        notes.append("Some leads have no band: none of their recent forecasts met a reading, so do not rely on them.")
     if plan.settings.train_on_all and result.summary.ending != "stopped":
         notes.append("The model was fitted again on all rows. Its band and verdict come from the split run.")
     return Outlook(pd.DataFrame(ahead), errors, floor, unseen, notes)

@@ -10,7 +10,7 @@ from core.errors import Refusal
 from core.evaluation import verdict
 from core.evaluation.backtest import Backtest
 from core.evaluation.bands import band, coverage, known_errors
-from core.evaluation.result import PERSISTENCE, Result, RuleScores, Summary
+from core.evaluation.result import Result, RuleScores, Summary
 from core.evaluation.scores import errors_between, rms, score, score_between
 from core.evaluation.split import split_rows
 from core.evaluation.training import Trained, Trainer
@@ -67,7 +67,7 @@ def fit(dataset: Dataset, plan: Plan, report: Report = lambda _: False) -> Resul
         sentence=verdict.sentence(
             outcome, best_rule, verdict.how_far(leads, step), dataset.unit(task.target), *claimed
         ),
-        warnings=list(verdict.warnings(split.curve, errors, rule_errors[PERSISTENCE])),
+        warnings=list(verdict.warnings(split.curve, outcome, errors, rule_errors)),
         notes=[*data_notes(dataset, trainer, split, validation_start), *run_notes(plan, final is not split, folds)],
         coverage=covered,
         coverage_by_lead=covered_by_lead,

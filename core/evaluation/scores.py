@@ -1,17 +1,19 @@
 """Errors and their scores. Only real readings count."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from core.evaluation.result import Scores
 
 
 def by_time(forecasts: np.ndarray, start: int, end: int) -> np.ndarray:
-    """Forecasts by origin, laid out by the row that they are for: those rows by horizon."""
-    moved = np.full((end - start, forecasts.shape[1]), np.nan, np.float32)
-    for lead in range(1, min(forecasts.shape[1] + 1, end)):
-        first = max(start, lead)
-        moved[first - start :, lead - 1] = forecasts[first - lead : end - lead, lead - 1]
-    return moved
+    """Forecasts by origin, laid out by the row that they are for: a view of those rows by horizon."""
+    horizon = forecasts.shape[1]
+    made = forecasts[max(start - horizon, 0) : end]
+    if start < horizon:
+        made = np.vstack([np.full((horizon - start, horizon), np.nan, np.float32), made])
+    # The forecasts of one row lie on a diagonal of the `horizon` origins before it.
+    return sliding_window_view(made, horizon, axis=0)[: end - start, :, ::-1].diagonal(axis1=1, axis2=2)
 
 
 def errors_between(target: np.ndarray, predicted: np.ndarray, start: int, end: int) -> np.ndarray:

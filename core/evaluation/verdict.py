@@ -56,6 +56,10 @@ def judge(errors: np.ndarray, rule_errors: np.ndarray, leads: range) -> Verdict:
     return "better" if gains.mean() > 0 else "worse"
 
 
+def spoken(rule: str) -> str:
+    return "repeating the latest reading" if rule == PERSISTENCE else rule
+
+
 def how_far(leads: range, step: Step) -> str:
     if len(leads) == 1:
         return f"{step.words(leads[0])} ahead"
@@ -66,9 +70,8 @@ def sentence(verdict: Verdict, rule: str, reach: str, unit: str, errors: np.ndar
     """From the errors at the leads that `reach` names."""
     mae, rmse, rival = np.nanmean(np.abs(errors), dtype=float), rms(errors), rms(rule_errors)
     opening = {"better": "Better than", "same": "No better than", "worse": "Worse than"}[verdict]
-    name = "repeating the latest reading" if rule == PERSISTENCE else rule
     miss = np.format_float_positional(mae, max(2, len(f"{mae:.0f}")), fractional=False, trim="-")
-    share = abs(rmse / rival - 1) if rival else None
+    share = abs(max(rmse / rival, 0.01) - 1) if rival else None  # never rounded up to "100% lower"
     if share is None:
         gap = "where the rule is exact"
     elif share < 0.005:
@@ -76,13 +79,19 @@ def sentence(verdict: Verdict, rule: str, reach: str, unit: str, errors: np.ndar
     else:
         gap = f"{share:.0%} {'lower' if rmse < rival else 'higher'} error"
         gap += ", which could be luck" * (verdict == "same")
-    return f"{opening} the best simple rule ({name}) {reach}: {f'{miss} {unit}'.strip()} typical miss, {gap}."
+    return f"{opening} the best simple rule ({spoken(rule)}) {reach}: {f'{miss} {unit}'.strip()} typical miss, {gap}."
 
 
-def warnings(curve: Curve, errors: np.ndarray, persistence_errors: np.ndarray) -> Iterator[str]:
+def warnings(curve: Curve, verdict: Verdict, errors: np.ndarray, rule_errors: dict[str, np.ndarray]) -> Iterator[str]:
     """From the loss curves, and the errors of the test period."""
-    drift = rms(persistence_errors)
-    if rms(errors - persistence_errors) < 0.3 * drift and rms(errors) > 0.97 * drift:
+    own, rivals = rms(errors), {name: rms(each) for name, each in rule_errors.items()}
+    strongest, drift = min(rivals, key=rivals.__getitem__), rivals[PERSISTENCE]
+    if verdict == "better" and rivals[strongest] < 0.97 * own:
+        yield (
+            f"Another simple rule ({spoken(strongest)}) beat the model in the test period, though it was not the best "
+            "on validation. The series may have changed: look at the chart, and start validation later."
+        )
+    if own > 0.97 * drift and rms(errors - rule_errors[PERSISTENCE]) < 0.3 * drift:
         yield (
             "The forecast is little more than the actual series, delayed. Try a longer look-back or more inputs; "
             "if nothing helps, this series may not be predictable."

@@ -10,7 +10,7 @@ import pytest
 from core.data.dataset import Dataset
 from core.errors import Refusal
 from core.evaluation.apply import chance, forecast, importance, weight_map
-from tests.evaluation.series import changed, every_model, led, part, run, same_weights, series
+from tests.evaluation.series import changed, every_model, led, part, run, same_weights, series, spells
 from tests.made import weather
 
 NEWER = weather(1300)
@@ -32,6 +32,14 @@ def test_the_forecast_starts_one_step_after_the_last_reading_and_uses_it(model):
     assert outlook.unseen is None and outlook.notes == []
     warmer = forecast(result, changed(TOWN, [-1], lambda cells: cells + 5))
     assert warmer.table["predicted"][0] > outlook.table["predicted"][0] + 2
+
+
+@every_model
+def test_a_long_series_is_forecast_from_its_latest_rows_as_from_all_of_them(model):
+    dataset = series("minute", x=spells(20_000, memory=0.95) + 5 * np.sin(np.arange(20_000) * 2 * np.pi / 1440))
+    result = run(dataset, model=model, horizon=3, epochs=2)
+    for name, values in forecast(result, dataset).table.drop(columns="time").items():
+        np.testing.assert_allclose(values, getattr(result.backtest, name)[-1], atol=1e-4)
 
 
 def test_empty_rows_at_the_end_do_not_move_the_origin():

@@ -18,6 +18,16 @@ def test_choices_win_over_the_preset_and_the_preset_over_defaults():
     assert (planned.settings.hidden_size, planned.settings.look_back, planned.task.inputs) == (9, 2, ())
 
 
+@pytest.mark.parametrize(("hours", "told"), [(30, False), (300, True)])
+def test_the_time_of_day_is_used_only_once_training_has_seen_it_repeat(hours, told):
+    assert plan(series("hour", x=spells(hours)), {}).settings.time_of_day == told
+
+
+@pytest.mark.parametrize("months", [1, 3])
+def test_months_and_quarters_are_forecast_a_year_ahead(months):
+    assert plan(series("month", months, x=spells(200)), {}).task.horizon * months == 12
+
+
 @pytest.mark.parametrize(
     ("chosen", "rows"), [({"test_start": 400}, (350, 400)), ({"validation_start": 300}, (300, 400))]
 )
@@ -32,6 +42,8 @@ def test_one_chosen_start_moves_the_other(chosen, rows):
         (weather(12), {}, "too short: min has 12 readings"),
         (series(x=np.ones(300)), {}, "x is constant in the training period"),
         (series(x=np.full(300, np.nan)), {}, "x has 0 readings"),
+        (series(x=1e9 + spells(300)), {}, "varies too little for its size. Subtract 999,999,99"),
+        (changed(TOWN, np.arange(600) % 6 > 0, np.nan), {"horizon": 5}, "Raise the horizon"),
         (changed(TOWN, [5], 1e300), {}, "readings beyond"),
         (TOWN, {"target": "rain"}, "rain is not a column.*min, max"),
         (TOWN, {"inputs": ("rain",)}, "rain is not a column"),

@@ -3,16 +3,25 @@
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.evaluation.apply import forecast
 from core.evaluation.evidence import crossings, error_by, worst_misses
-from core.evaluation.scores import score
+from core.evaluation.scores import by_time, score
 from tests.evaluation.series import changed, every_model, noise, run, series, spells
 from tests.made import weather
 
 
 def scores_of(actual, predicted):
     return score(np.subtract(actual, predicted, dtype=float)[:, None], np.array(actual, float))
+
+
+@given(horizon=st.integers(1, 12), edges=st.tuples(st.integers(0, 10), st.integers(0, 10)).map(sorted))
+def test_each_forecast_is_set_beside_the_row_that_it_is_for(horizon, edges):
+    forecasts, leads = noise((10, horizon)), range(1, horizon + 1)
+    expected = [[forecasts[row - n, n - 1] if row >= n else np.nan for n in leads] for row in range(*edges)]
+    np.testing.assert_array_equal(by_time(forecasts, *edges), np.reshape(expected, (-1, horizon)))
 
 
 def test_mape_is_withheld_with_a_reason_where_a_reading_is_not_positive():

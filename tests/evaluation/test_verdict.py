@@ -7,7 +7,7 @@ import pytest
 
 from core.data.step import Step
 from core.evaluation.verdict import conclude, how_far, sentence
-from tests.evaluation.series import every_model, noise, run, series, spells, walk
+from tests.evaluation.series import changed, every_model, noise, run, series, spells, walk
 from tests.made import weather
 
 
@@ -117,6 +117,13 @@ def test_overfitting_is_warned_of_with_the_knob_to_turn(model, knob):
     choices = {"epochs": 40, "early_stopping": False, "ridge": 0, "regularise": False, "features": "standardised"}
     summary = run(dataset, model=model, look_back=7, learning_rate=0.02, **choices).summary
     assert warned(summary, "overfits") and warned(summary, knob)
+
+
+def test_a_win_over_a_rule_that_stopped_being_the_best_is_warned_of():
+    jumped = changed(series(x=noise(1000)), slice(850, None), lambda cells: cells + 100)
+    summary = run(jumped).summary
+    assert summary.verdict == "better" and summary.best_rule != "persistence"
+    assert warned(summary, "Another simple rule (repeating the latest reading) beat the model")
 
 
 @every_model
