@@ -111,3 +111,45 @@ def test_words_for_no_rain_are_zero():
 def test_counters_and_the_hours_of_extremes_are_no_readings():
     text = lines("instant,date,yr,mnth,horaPresMax,temp", "{i},{t:%F},0,{t:%m},{t:%d},{v}")
     assert list(read(text).table) == ["temp"]
+
+
+@pytest.mark.parametrize("name", ["Time", "Settlement Period"])
+@pytest.mark.parametrize("periods", [48, 96])
+def test_numbered_periods_of_the_day_are_dated_by_their_start(name, periods):
+    times = pd.date_range("2021-01-01", periods=3 * periods, freq=f"{1440 // periods}min")
+    rows = [f"{time:%F},{i % periods + 1},{VALUES[i]}" for i, time in enumerate(times)]
+    assert holds(read("\n".join([f"date,{name},load", *rows, ""])), "load", times)
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("date,time,half,temp", "{t:%F},{t:%I:%M},{t:%p},{v}"),
+        ("date,hour,half,temp", "{t:%F},{t:%I},{t:%p},{v}"),
+        ("time,half,temp", "{t:%F %I:%M},{t:%p},{v}"),
+    ],
+)
+def test_am_and_pm_may_have_a_column_of_their_own(header, row):
+    assert holds(read(lines(header, row, HOURS)), "temp", HOURS)
+
+
+@pytest.mark.parametrize("written", ["%y%m%d", "%d%m%y", "%d%m%Y", "%m%d%Y", "%Y%j", "%d:%m:%Y"])
+def test_dates_without_the_usual_separators(written):
+    days = pd.date_range("2020-10-01", periods=200)
+    assert holds(read(lines("date,temp", f"{{t:{written}}},{{v}}", days)), "temp", days)
+
+
+def test_a_logger_with_no_header_counts_the_days_of_the_year():
+    hours = pd.date_range("2021-06-01", periods=96, freq="h")
+    assert holds(read(lines("", "101,{t:%Y},{t:%j},{t:%H%M},{v}", hours)), "column 5", hours)
+
+
+def test_a_second_date_with_no_name_is_no_reading():
+    assert list(read(lines("", "{t:%Y%m%d},{t:%Y%m%d},{v}")).table) == ["column 3"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"), [("date,temp", '="{t:%F}",="{v}"'), ('"date,""temp"""', '"{t:%F},""{v}"""')]
+)
+def test_what_spreadsheets_wrap_round_cells_and_rows_comes_off(header, row):
+    assert holds(read(lines(header, row)), "temp")

@@ -60,6 +60,8 @@ def _is_time(name: str, texts: pd.Series) -> bool:
     if names.is_time_name(name) and (all_within(texts, 1e7, 1e19) or names.is_named(name, "month|day|date")):
         return True
     written = texts.head(50)
+    if len(written) and written.str.fullmatch(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d\d){0,3}").all():
+        return True
     return bool(len(written) and (written.map(kind).eq(Kind.TIME) & np.isnan(as_floats(written))).mean() > 0.8)
 
 

@@ -31,6 +31,7 @@ STAMP = rf"^(?:{WORD}+\.?,? |民國|民国)??(?P<date>{'|'.join(DAYS)})(?P<clock
 # Rarer ways to write a time, each with how to rewrite it in a usual way. A range stands for its start.
 REWRITES = {
     r"^(\d{6,14})\.0+$": r"\1",
+    r"^(\d\d):(\d\d):(\d{4})$": r"\1/\2/\3",
     r"^((?:18|19|20)\d\d)(\d\d)$": r"\1-\2",
     r"^(\d[\d./-]{7,9}(?:[ T][\d:]{4,8})?) (?:-|–|~|to) \d[\d./-]{7,9}(?:[ T][\d:]{4,8})?$": r"\1",
     r"^(\d\d?:[\d:]{2,5}(?: ?[AaPp][Mm])?),? (\d{1,4}[./-]\d\d?[./-]\d{1,4})$": r"\2 \1",

@@ -1,7 +1,8 @@
 """Bytes to text."""
 
 import codecs
-from itertools import islice
+import io
+from itertools import filterfalse, islice
 
 import chardet
 
@@ -29,5 +30,6 @@ def decode(content: bytes, log: Log) -> str:
 
 def _guess(content: bytes) -> str:
     # Thousands of plain rows would drown a short header, so only the first lines that tell anything are judged.
-    telling = islice((line[:4000] for line in content.splitlines(keepends=True) if not line.isascii()), 3)
-    return str(chardet.detect(b"".join(telling), include_encodings=LIKELY)["encoding"])
+    blocks = filterfalse(bytes.isascii, io.BytesIO(content))
+    lines = (line[:4000] for block in blocks for line in block.splitlines(keepends=True) if not line.isascii())
+    return str(chardet.detect(b"".join(islice(lines, 3)), include_encodings=LIKELY)["encoding"])

@@ -18,12 +18,14 @@ from core.errors import Refusal
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", "，": "wide commas", " ": "spaces"}
 HEAD = 300_000
+FORMULA_CELL = r'=(?<![^,;\t\r\n]=)("[^"\r\n]*")'
 
 
 def read_delimited(text: str, log: Log) -> Grid:
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 20:
         raise Refusal("It is not text, a workbook or Parquet. Save it as CSV or .xlsx, or choose its encoding.")
     text = text.replace("\0", "").removesuffix("\x1a")
+    text = _unwrapped(text)
     lines = [line[:20_000] for line in re.split(r"\r\n?|\n", text[:HEAD]) if line.strip()]
     lines = lines[:: len(lines) // 100 + 1]
     separator = _separator(lines)
@@ -35,6 +37,16 @@ def read_delimited(text: str, log: Log) -> Grid:
     if '"' in text and len(cells) < count + (not text.endswith(("\n", "\r"))):
         _check_quotes(cells, separator, width)
     return Grid(cells, separator, widths, cut_short=not text.endswith(("\n", "\r")))
+
+
+def _unwrapped(text: str) -> str:
+    """Without what spreadsheets put round text: `="007"` round a cell, or quotes round a row that was never split."""
+    if re.search(FORMULA_CELL, text[:HEAD]):
+        return re.sub(FORMULA_CELL, r"\1", text)
+    first = text[:HEAD].splitlines()[:20]
+    if first and all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in first):
+        return re.sub(r'(?m)^"(.*)"(?=\r?$)', lambda row: row[1].replace('""', '"'), text)
+    return text
 
 
 def _separator(lines: list[str]) -> str:
@@ -117,12 +129,12 @@ def _read_rows(content: bytes, separator: str, width: int, odd: dict[int, str] |
     )
 
 
-def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A glance at the bytes spares the copy where all are visible ASCII. As signed bytes, the others are lowest."""
-    glances = ((chunk, np.frombuffer(chunk.buffers()[2] or b"", np.int8).min(initial=127)) for chunk in column.chunks)
-    return pa.chunked_array(
-        [chunk if lowest > ord(" ") else pc.utf8_trim_whitespace(chunk) for chunk, lowest in glances], column.type
-    )
+def _trimmed(column: pa.ChunkedArray) -> pa.Array:
+    """In one piece, since picking even a few rows from several pieces copies them all."""
+    text = column.combine_chunks()
+    # A glance at the bytes spares another copy where all are visible ASCII. As signed bytes, the others are lowest.
+    lowest = np.frombuffer(text.buffers()[2] or b"", np.int8).min(initial=127)
+    return text if lowest > ord(" ") else pc.utf8_trim_whitespace(text)
 
 
 def _check_quotes(cells: pd.DataFrame, separator: str, width: int) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from core.data.options import Decimal
 from core.data.quantities import DIRECTION, says, unit_in
@@ -15,7 +16,7 @@ from core.data.reading.log import UNREADABLE, Log
 from core.data.reading.numbers import NOTHING, Numbers, read_numbers, split_pairs
 from core.data.wording import counted, listed, shortened
 
-Fields = dict[str, np.ndarray | pd.Categorical]
+Fields = dict[str, np.ndarray | ExtensionArray]
 
 MAX_CATEGORIES = 8
 # Sixteen points of the compass, calm and variable.
@@ -112,5 +113,5 @@ class FieldReader:
         elif (places >= 0).mean() < 0.5 and not self.log.keeps(name):
             self.log.leave_out(name, "Occasional text")
         else:
-            return {name: pd.Categorical.from_codes(places, dtype=pd.CategoricalDtype(known))}
+            return {name: pd.Categorical.from_codes(places, pd.Index(known))}
         return {}

@@ -76,6 +76,9 @@ def _is_data(kinds: pd.DataFrame, usual: pd.Series) -> pd.Series:
     if usual.eq(Kind.TIME).any():
         return kinds.loc[:, usual == Kind.TIME].eq(Kind.TIME).any(axis=1)
     numbers = kinds.loc[:, usual == Kind.NUMBER]
+    # Among dates such as 201013, some pass for a year and a month. A header of years has only one to a column.
+    timed = numbers.eq(Kind.TIME)
+    numbers = numbers.mask(timed & (timed.sum() > 5), Kind.NUMBER)
     return numbers.eq(Kind.NUMBER).sum(axis=1) > np.maximum(1, 2 * numbers.eq(Kind.TEXT).sum(axis=1))
 
 

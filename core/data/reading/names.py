@@ -19,11 +19,13 @@ TIME = (
     r"\b(date|time|datetime|timestamp|stamp|data|fecha|datum|zeit|zeitstempel|epoch|unix|period|dt|ds|utc)\b|"
     r"\b(yyyy|aaaa)|日期|时间|時間|年月|日時|日付|일시|날짜|дата"
 )
+DATE = r"\b(date|datum|fecha|yymmdd|ddmmyy(yy)?|mmddyy(yy)?)\b|日期|日付|날짜|дата"
 OTHER_TIME = r"updat|chang|creat|modif|publi|download|retriev|issue|insert|sunrise|sunset|\b(end|to|fin|ende)\b"
 CALENDAR = (
     r"week|week ?day|day ?of ?week|dow|quarter|season|decimal date|星期|曜日|요일|utc offset.*|time ?zone|"
     r"(sample )?duration|interval|averaging (period|time)|yr|(hora|(hour|time) of) .*(max|min|gust|racha).*"
 )
+PERIOD = r"period|interval|slot|block|时段|コマ"
 STATION = (
     r"\b(stations?|stn|site|city|location|estacion|estacao|stazione|ville|ciudad|cidade|stadt|poste|indicativo|"
     r"(stations?|site|sta)(id|name|namn|code|nummer)|stasjon|numer sta|wban|usaf|wmo|icao)\b|"

@@ -15,6 +15,7 @@ from core.data.reading.keys import coded, combined, find_parameter, find_station
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.reading.numbers import decimal_mark, without_flags
+from core.data.reading.respelling import with_plain_times
 from core.data.reading.time_columns import find_time_columns
 from core.data.reading.times import read_times
 from core.data.reading.unfolding import dates_down, stack, unfold
@@ -34,7 +35,7 @@ class Records:
 
 
 def read_records(table: Table, separator: str, log: Log) -> list[Records]:
-    cells = dates_down(table.cells, log)
+    cells = with_plain_times(dates_down(table.cells, log))
     cells, roles = unfold(cells, find_time_columns(cells, log), log)
     if cells.empty:
         raise Refusal("Its rows hold no readings. Export it again.")

@@ -1,17 +1,17 @@
 """Which columns tell the time."""
 
-import re
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
-from core.data.quantities import plain, says
+from core.data.quantities import says
+from core.data.reading.clocks import is_clock, is_hour, tells_time
 from core.data.reading.date_order import FIRST_YEAR, LAST_YEAR, PLACES, in_order
-from core.data.reading.dates import Form, month_named, read_clock
+from core.data.reading.dates import Form, month_named
 from core.data.reading.grid import all_within, as_floats, sample
 from core.data.reading.log import Log
-from core.data.reading.names import CALENDAR, OTHER_TIME, STATION, is_named, is_part, is_time_name
+from core.data.reading.names import OTHER_TIME, is_part, is_time_name
 from core.data.reading.stamps import counted_from, split_stamps
 from core.data.wording import listed
 from core.errors import Refusal
@@ -152,7 +152,14 @@ def _parts_after(cells: pd.DataFrame, year: str, names: list[str]) -> Roles:
         if not (_repeat(cells, roles) and all_within(cells[name], *RANGES[part])):
             break
         roles[part] = name
+    if len(roles) == 1 and names and _repeat(cells, roles) and _counts_days(cells[names[0]]):
+        roles["day of year"] = names[0]
     return roles
+
+
+def _counts_days(column: pd.Series) -> bool:
+    steps = np.diff(as_floats(column.head(5_000)))
+    return all_within(column, *RANGES["day of year"]) and (steps == 1).sum() > 0.9 * np.count_nonzero(steps)
 
 
 def _count(samples: dict[str, pd.Series]) -> Roles:
@@ -172,10 +179,10 @@ def _clock(cells: pd.DataFrame, roles: Roles) -> Roles:
     repeat = _repeat(cells, roles)
     # `H` may be humidity and `hr` is in French and Spanish, so a short name needs dates that repeat.
     named = [name for name in others if is_part(name, "clock") and (repeat or len(name) > 2 or not name.isascii())]
-    clock = next((name for name in named if _is_clock(cells[name]) or _is_hour(cells[name])), None)
+    clock = next((name for name in named if is_clock(cells[name]) or is_hour(cells[name])), None)
     if not clock and repeat:
-        beside = [name for name in names[max(after - 2, 0) : after + 1] if name in others and not says(name, STATION)]
-        clock = next((name for name in beside if _tells_time(name, cells[name])), None)
+        beside = [name for name in names[max(after - 2, 0) : after + 1] if name in others]
+        clock = next((name for name in beside if tells_time(name, cells[name])), None)
     if not clock:
         return {}
     found = {"clock": clock}
@@ -185,43 +192,8 @@ def _clock(cells: pd.DataFrame, roles: Roles) -> Roles:
         if (
             following
             and earlier in found
-            and not _is_clock(cells[clock])
+            and not is_clock(cells[clock])
             and (_repeat(cells, roles | found) or cells[following].nunique() <= 2)
         ):
             found[part] = following
     return found
-
-
-def _tells_time(name: str, column: pd.Series) -> bool:
-    begins_like_one = (
-        len(word := plain(name).partition(" ")[0]) > 2 and is_part(word, "clock") and not is_named(name, CALENDAR)
-    )
-    return _is_clock(column) or _runs_through_day(column) or (begins_like_one and _is_hour(column))
-
-
-def _is_clock(column: pd.Series) -> bool:
-    texts = sample(column).head(200)
-    written = r"\d[:hH时時点시]|\d\.\d\d\.\d|\d ?(UTC|Z|[AaPp][Mm])"
-    return sum(bool(re.search(written, text) and read_clock(text)) for text in texts) > 0.8 * len(texts)
-
-
-def _is_hour(column: pd.Series) -> bool:
-    values = as_floats(sample(column))
-    return bool(
-        len(values) and ((values >= 0) & ((values <= 24) | (values % 100 < 60) & (values <= 240_000))).mean() > 0.9
-    )
-
-
-def _runs_through_day(column: pd.Series) -> bool:
-    """Whether it holds hours, or 930 for 09:30, that go round the day in even steps."""
-    if not all_within(column, 0, 2400):
-        return False
-    values = as_floats(column.head(3_000))
-    minutes = values * 60 if all_within(column, 0, 24) else values // 100 * 60 + values % 100
-    steps = np.diff(minutes[np.isfinite(minutes)]) % 1440
-    steps = steps[steps > 0]
-    if len(steps) < 4:
-        return False
-    step = min(np.median(steps), 1440 - np.median(steps))
-    even = np.isin(steps, (step, 1440 - step)).mean() > 0.8
-    return bool(even and step <= 360 and np.nanmax(minutes) - np.nanmin(minutes) + step >= 1380)

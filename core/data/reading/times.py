@@ -7,11 +7,12 @@ import pandas as pd
 import pyarrow as pa
 
 from core.data.options import DateOrder
+from core.data.reading.clocks import read_clock_column
 from core.data.reading.date_order import choose_order, days_since_1970, in_order, unbroken_order
 from core.data.reading.dates import Form, month_named
 from core.data.reading.grid import as_floats, filled_down
 from core.data.reading.log import Ambiguous, Log
-from core.data.reading.stamps import COUNTS, Stamps, counted_from, read_clocks, split_stamps
+from core.data.reading.stamps import COUNTS, Stamps, counted_from, split_stamps
 from core.data.reading.time_columns import Roles
 from core.data.step import DAY
 from core.data.wording import counted, shortened
@@ -41,7 +42,7 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
         days = days_since_1970(1970 + months // 12, months % 12 + 1, as_floats(columns["day"]))
         seconds = np.where(np.isnan(seconds), np.nan, days * DAY)
     if "clock" in columns:
-        clock, own_offsets = _clock(columns["clock"])
+        clock, own_offsets = read_clock_column(columns["clock"])
         seconds, offsets = seconds - seconds % DAY + clock, np.where(np.isnan(own_offsets), offsets, own_offsets)
     for part, length in (("minute", 60), ("second", 1)):
         if part in columns:
@@ -111,27 +112,6 @@ def _from_parts(columns: dict[str, pd.Series]) -> np.ndarray:
         codes, words = pd.factorize(columns["month"])
         month = np.where(np.isnan(month), np.array([month_named(word) for word in words])[codes], month)
     return days_since_1970(year, month, day)
-
-
-def _clock(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
-    """A column of its own may also hold hours, fractions of a day, or 930 for 09:30."""
-    numbers = as_floats(cells)
-    known = numbers[np.isfinite(numbers)]
-    if len(known) <= len(numbers) / 2:
-        seconds, offsets = read_clocks(cells)
-        return np.where(cells == "", np.nan, seconds), offsets
-    top, fractions = np.quantile(known, 0.95), known % 1
-    if top > 2400:
-        seconds = numbers // 10_000 * 3600 + numbers // 100 % 100 * 60 + numbers % 100
-    elif top > 24:
-        seconds = numbers // 100 * 3600 + numbers % 100 * 60
-    elif top <= 1 and fractions.any():
-        seconds = numbers * DAY
-    elif fractions.any() and fractions.max() < 0.6 and not np.isin(fractions, (0, 0.25, 0.5)).all():
-        seconds = numbers // 1 * 3600 + numbers % 1 * 6000
-    else:
-        seconds = numbers * 3600
-    return np.where((seconds >= 0) & (seconds <= DAY), seconds, np.nan), np.full(len(cells), np.nan)
 
 
 def _check_unreadable(cells: pd.DataFrame, roles: Roles, unreadable: np.ndarray, example: str, log: Log) -> None:
