@@ -17,6 +17,7 @@ from pages.widgets import desk, scrape, task
 from pages.widgets.actions import delete, download, link, rename
 from pages.widgets.chart import long_chart
 from pages.widgets.explore import explore, fact
+from pages.widgets.layout import controls_and_results
 from pages.widgets.server import bench, store
 from pages.widgets.text import note, plain, refusals
 from pages.widgets.upload import Upload, overrides, receipt_lines, show_trouble, upload_box
@@ -25,7 +26,7 @@ FORMATS = "CSV or other text, Excel, Parquet or a saved web page. Several files 
 
 
 def page() -> None:
-    left, right = st.columns([1, 3], gap="medium")
+    left, right = controls_and_results()
     imports = scrape.imports()
     with left:
         picker = st.container()

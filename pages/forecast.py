@@ -25,6 +25,7 @@ from pages.widgets.chart import chart
 from pages.widgets.controls import select
 from pages.widgets.homework import homework
 from pages.widgets.jobs import progress, remembered, stop_button, watch
+from pages.widgets.layout import controls_and_results
 from pages.widgets.limits import limits, pick_limit
 from pages.widgets.results import pick_lead
 from pages.widgets.server import bench, store
@@ -33,7 +34,7 @@ from pages.widgets.upload import show_trouble, upload_box
 
 
 def page() -> None:
-    left, right = st.columns([1, 3], gap="medium")
+    left, right = controls_and_results()
     picker, options = left.container(), left.container()
     with left.expander("Load an exported run", icon=":material/upload:"), refusals():
         load_exported()

@@ -22,13 +22,14 @@ from pages.widgets.actions import link
 from pages.widgets.chart import chart, long_chart
 from pages.widgets.controls import LADDERS, knob, select, showing
 from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
+from pages.widgets.layout import controls_and_results
 from pages.widgets.results import details, predicted_against_actual
 from pages.widgets.server import bench, store
 from pages.widgets.text import error, note, plain, refusals, verdict, warn
 
 
 def page() -> None:
-    left, right = st.columns([1, 3], gap="medium")
+    left, right = controls_and_results()
     with right:
         toolbar, messages = st.container(horizontal=True, vertical_alignment="center"), st.container()
     with left:

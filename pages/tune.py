@@ -21,6 +21,7 @@ from pages.widgets.actions import delete, link, to_train
 from pages.widgets.chart import chart
 from pages.widgets.controls import select
 from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
+from pages.widgets.layout import controls_and_results
 from pages.widgets.server import bench, store
 from pages.widgets.space import pick_space
 from pages.widgets.text import error, figures, note, plain, refusals, verdict
@@ -29,7 +30,7 @@ CHOICES = (*Task.model_fields, "model")
 
 
 def page() -> None:
-    left, right = st.columns([1, 3], gap="medium")
+    left, right = controls_and_results()
     with right:
         toolbar, messages = st.container(horizontal=True, vertical_alignment="center"), st.container()
     with left:

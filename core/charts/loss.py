@@ -39,7 +39,7 @@ def loss_chart(losses: Losses | None, unit: str, epochs: int, before: Losses | N
             _curve(losses, losses.validation, "Validation", colour, width=2.6, meta=GROWS),
             dots([losses.best_epoch], [best], "Best epoch", colour, 11, meta=GROWS, hoverinfo="skip"),
         ]
-    last = growing_end(losses.epochs[-1] if losses else 0, epochs)
+    last = growing_end(max((each.epochs[-1] for each in (losses, before) if each), default=0), epochs, 10)
     shown = losses or before
     return _chart(traces, unit, last, shown.persistence if shown else None)
 

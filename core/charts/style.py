@@ -90,9 +90,9 @@ def padded(values: Any) -> list[float] | None:
     return [known.min() - room, known.max() + room] if len(known) else None
 
 
-def growing_end(reached: int, most: int) -> int:
+def growing_end(reached: int, most: int, first: int = 30) -> int:
     """The end of an axis that doubles when its line gets there, as the work may stop long before its most."""
-    return min(most, 30 * 2 ** int(np.ceil(np.log2(max(reached / 30, 1)))))
+    return min(most, first * 2 ** int(np.ceil(np.log2(max(reached / first, 1)))))
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
