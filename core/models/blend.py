@@ -1,8 +1,8 @@
-"""The average of the LSTM and the regressor at its exact optimum."""
+"""The average of the LSTM and the regressor. The knobs and the loss curves are the LSTM's."""
 
 import numpy as np
 
-from core.models import linear, lstm
+from core.models import MODELS, lstm, regressor
 from core.models.curve import Curve
 from core.models.examples import Examples, Weights
 from core.settings import Settings
@@ -11,10 +11,19 @@ PREFIX = "regressor."
 
 
 def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | None) -> Weights:
-    earlier = like and {"penalty": like[PREFIX + "penalty"]}
-    regressor = linear.optimum(examples, settings.degree, settings, curve.pulse, earlier)
-    return lstm.train(examples, settings, curve, like) | {PREFIX + name: regressor[name] for name in regressor}
+    earlier = like and part(like)
+    pace = MODELS["regressor"].defaults
+    if earlier:
+        pace = pace | {"epochs": int(earlier["epochs"][0]), "early_stopping": False, "keep_best": False}
+    unseen = Curve(settings.model_copy(update=pace), curve.persistence, lambda _: curve.pulse())
+    unseen.add(curve.training[0], curve.validation[0])
+    linear = regressor.train(examples, unseen.settings, unseen, earlier) | {"epochs": np.array([unseen.kept])}
+    return lstm.train(examples, settings, curve, like) | {PREFIX + name: linear[name] for name in linear}
 
 
 def predict(weights: Weights, x: np.ndarray, stretch: np.ndarray, settings: Settings) -> np.ndarray:
-    return (lstm.predict(weights, x, stretch, settings) + linear.apply(weights[PREFIX + "coefficients"], x)) / 2
+    return (lstm.predict(weights, x, stretch, settings) + regressor.predict(part(weights), x, stretch, settings)) / 2
+
+
+def part(weights: Weights) -> Weights:
+    return {name.removeprefix(PREFIX): values for name, values in weights.items() if name.startswith(PREFIX)}

@@ -119,7 +119,8 @@ def choose_penalty(
     shares, level = np.append(0, shares), np.append(False, groups == Group.LEVEL)
     if settings.ridge is not None:
         return settings.ridge * shares
-    leads = np.unique(np.linspace(0, len(training.yy) - 1, 7)[1::2].round().astype(int))
+    answered = np.flatnonzero(examples.training.any(axis=0))
+    leads = np.unique(answered[np.linspace(0, len(answered) - 1, 7)[1::2].round().astype(int)])
     few = replace(examples, y=examples.y[:, leads])
     training, validation = training.at(leads), Moments.of(few, examples.validation[:, leads], degree, pulse)
 
@@ -133,7 +134,7 @@ def choose_penalty(
     return min((np.where(level, penalty, usual * factor) for factor in FACTORS), key=error)
 
 
-def optimum(examples: Examples, degree: int, settings: Settings, pulse: Pulse, like: Weights | None) -> Weights:
-    training = Moments.of(examples, examples.training, degree, pulse, examples.emphasis)
+def optimum(examples: Examples, settings: Settings, pulse: Pulse, like: Weights | None) -> Weights:
+    training = Moments.of(examples, examples.training, 1, pulse, examples.emphasis)
     penalty = choose_penalty(examples, training, settings, pulse, like)
     return {"coefficients": training.solve(penalty), "penalty": penalty}

@@ -20,6 +20,8 @@ CHUNK, WARM_UP, BATCH = 32, 4, 32
 DROPOUT = 0.1
 AVERAGING = 0.1
 """How far the averaged weights move toward the latest at each update."""
+FULL_SAY = 1000
+"""With fewer horizons than this to learn from, the LSTM's corrections are mostly noise, and count in proportion."""
 PREVIEWS = 4
 """The LSTM reads the skip path's answers at so many leads."""
 
@@ -28,7 +30,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
     random = np.random.default_rng(settings.seed)
     fixed = prepare(examples, settings, curve, like)
     x, skip = inputs(fixed, examples.x, settings)
-    network, average = (Network(x.shape[1], skip.shape[1], settings) for _ in range(2))
+    network, average = (Network(x.shape[1], skip.shape[1], fixed["say"].item(), settings) for _ in range(2))
     network.randomise(random)
     optimiser = Adam(network, settings)
     y = torch.from_numpy(np.where(examples.training, examples.y / fixed["scale"], 0))
@@ -67,7 +69,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
 
 def predict(weights: Weights, x: np.ndarray, stretch: np.ndarray, settings: Settings) -> np.ndarray:
     read, skip = inputs(weights, x, settings)
-    network = Network(read.shape[1], skip.shape[1], settings)
+    network = Network(read.shape[1], skip.shape[1], weights["say"].item(), settings)
     network.flat.copy_(torch.tensor(weights["network"]))
     return network.run(read, skip, stretch) * weights["scale"]
 
@@ -85,9 +87,10 @@ def prepare(examples: Examples, settings: Settings, curve: Curve, like: Weights 
     # Older lags reach the LSTM through the skip path. Levels mislead it unless it knows the season.
     unread = [Group.OLDER, Group.CYCLE] + [Group.LEVEL, Group.INPUT_LEVEL] * (not settings.time_of_year)
     fixed = {"scale": scale, "reads": np.flatnonzero(~np.isin(examples.groups, unread))}
-    return (
-        fixed | linear.optimum(examples, 1, settings, curve.pulse, like) if settings.features == "engineered" else fixed
-    )
+    if settings.features != "engineered":
+        return fixed | {"say": np.ones(1)}
+    say = np.array([min(counts.max() / max(len(counts), 7) / FULL_SAY, 1)])
+    return fixed | {"say": say} | linear.optimum(examples, settings, curve.pulse, like)
 
 
 def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor, Tensor]:

@@ -12,13 +12,14 @@ from core.settings import Settings
 torch.set_num_threads(1)
 
 BLOCK = 16_384
-GATE_SPEED = 20
+GATE_SPEED = 10
 """The gate has to travel from 0 to 1, which is much further than any other weight."""
 
 
 class Network(nn.Module):
-    def __init__(self, features: int, horizon: int, settings: Settings) -> None:
+    def __init__(self, features: int, horizon: int, say: float, settings: Settings) -> None:
         super().__init__()
+        self.say = say
         self.gate = nn.Parameter(torch.zeros(1))
         self.lstm = nn.LSTM(features, settings.hidden_size, settings.layers, batch_first=True)
         self.head = nn.Linear(settings.hidden_size, horizon)
@@ -32,7 +33,7 @@ class Network(nn.Module):
             weight.detach().numpy()[:] = random.uniform(-1, 1, weight.shape) / self.lstm.hidden_size**0.5
 
     def answer(self, hidden: Tensor, skip: Tensor) -> Tensor:
-        return torch.addcmul(self.head(hidden), (GATE_SPEED * self.gate).clamp(max=1), skip)
+        return torch.addcmul(self.say * self.head(hidden), (GATE_SPEED * self.gate).clamp(max=1), skip)
 
     @torch.inference_mode()
     def run(self, x: Tensor, skip: Tensor, stretch: np.ndarray) -> np.ndarray:

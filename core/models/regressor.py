@@ -24,6 +24,8 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
     penalty = choose_penalty(examples, goal, settings, curve.pulse, like)
     ridge = goal.counts[:, None] * penalty
     basis = whitening(goal, penalty) if engineered else None
+    # Engineered features are free of units, and so must this be: beside tiny readings it would swamp the gradient.
+    epsilon = EPSILON * (np.square(goal.yy.sum() / goal.counts.sum()) if engineered else 1)
     best = coefficients = np.zeros_like(training.xy)
     squares, slope = np.zeros_like(best), -goal.xy
     while not curve.ending:
@@ -31,7 +33,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
         if basis is not None:
             gradient = gradient @ basis
         squares += np.square(gradient)
-        step = settings.learning_rate * gradient / np.sqrt(squares + EPSILON)
+        step = settings.learning_rate * gradient / np.sqrt(squares + epsilon)
         coefficients = coefficients - (step if basis is None else step @ basis)
         slope = goal.slope(coefficients)
         if curve.add(training.rmse(coefficients, None if engineered else slope), validation.rmse(coefficients)):

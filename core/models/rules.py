@@ -24,10 +24,10 @@ def simple_rules(actual: pd.Series, step: Step, task: Task, training_rows: int) 
     def as_model(forecasts: np.ndarray) -> np.ndarray:
         return np.clip(np.where(np.isnan(target)[:, None], np.float32("nan"), forecasts), task.floor, None)
 
-    day = step.seconds < DAY
+    day = step.seconds < DAY <= training_rows * step.seconds
     year = step.seconds < YEAR / 2 and actual.iloc[:training_rows].count() * step.seconds >= 0.9 * YEAR
     usual = ahead(usual_values(actual, day, year, training_rows), task.horizon)
-    season = round((DAY if day else YEAR) / step.seconds)
+    season = round((DAY if step.seconds < DAY else YEAR) / step.seconds)
     if 1 < season <= training_rows:
         # Further than a season ahead, the latest such time that the origin knows is several seasons back.
         last_season = ahead(np.concatenate([np.full(season, np.nan, np.float32), target]), season)[: len(target)]

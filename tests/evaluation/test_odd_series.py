@@ -18,7 +18,6 @@ def cycle(rows, period):
 
 HOURS, ROWS = series("hour", x=cycle(960, 24)), np.arange(1100)
 INDIA = timezone(timedelta(hours=5.5))
-EMPTY_LEADS = pytest.mark.xfail(strict=True, reason="The ridge is chosen on three leads that meet no reading.")
 ODD = {
     "months": (series("month", x=cycle(144, 12)), "2027-01-01"),
     "years": (series("year", start="1900", x=spells(120)), "2020-01-01"),
@@ -45,7 +44,7 @@ def test_an_odd_series_gets_a_sound_forecast_for_its_next_step(name, model):
 
 
 @every_model
-@pytest.mark.parametrize("days", [3, pytest.param(6, marks=EMPTY_LEADS)])
+@pytest.mark.parametrize("days", [3, 6])
 def test_a_target_sampled_every_few_days_is_forecast_to_a_day_that_has_a_sample(days, model):
     dataset = changed(weather(), ROWS % days > 0, np.nan, ["min"])
     result = run(dataset, model=model, target="min")

@@ -16,7 +16,6 @@ TOWN = weather(600)
 NOISE = series(**{f"x{seed}": noise(200, seed) for seed in range(6)})
 OVERFITTING = {"epochs": 40, "early_stopping": False, "ridge": 0, "regularise": False, "horizon": 1}
 KNOBS = {"look_back": 5, "epochs": 1, "learning_rate": 0.001, "hidden_size": 4}
-FIXED_EPSILON = pytest.mark.xfail(strict=True, reason="Adagrad's epsilon swamps the gradient of tiny readings.")
 
 
 @every_model
@@ -103,7 +102,13 @@ def test_a_batch_of_one_sequence_learns_the_order_of_time(horizon):
     assert summary.test.rmse < 0.3 * summary.rules["persistence"].test.rmse
 
 
-@pytest.mark.parametrize("model", ["lstm", "blend", pytest.param("regressor", marks=FIXED_EPSILON)])
+@every_model
+def test_one_wild_reading_in_training_does_not_ruin_the_forecast(model):
+    summary = run(changed(TOWN, slice(300, 301), 1e6), model=model).summary
+    assert summary.test.rmse < 1.1 * summary.rules["persistence"].test.rmse
+
+
+@every_model
 def test_the_unit_of_the_readings_does_not_matter(model):
     plain = run(TOWN, model=model).summary
     scaled = run(changed(TOWN, slice(None), lambda cells: 1e-6 * (cells + 273)), model=model).summary
