@@ -18,7 +18,7 @@ import pandas as pd
 
 from core.data.reading import File, read_files
 
-ROWS, COLUMNS, REPEATS = 1_000_000, 10, 3
+ROWS, COLUMNS, REPEATS = 1_000_000, 10, 5
 MAX_RATIO, MAX_GB = 3, 1.5
 
 

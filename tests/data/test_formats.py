@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from core.data.reading import File
+from core.data.reading.grid import sample
 from core.errors import Refusal
 from tests.data.files import DAYS, HOURS, VALUES, holds, lines, read, reading, said, workbook
 
@@ -128,3 +129,11 @@ def test_opening_a_path(tmp_path):
     for path in (tmp_path / "absent.csv", tmp_path):
         with pytest.raises(Refusal, match="Cannot open"):
             File.open(path)
+
+
+def test_a_sample_of_a_column_in_several_pieces_keeps_each_cell_with_its_row():
+    pieces = [pd.Series(rows, rows, name="x").astype("str") for rows in (range(1, 700), range(700, 9000), [9000])]
+    some = sample(pd.concat(pieces))
+    assert some.astype(int).tolist() == some.index.tolist()
+    assert (some.name, some.index[0]) == ("x", 1)
+    assert some.index[-1] > 8000

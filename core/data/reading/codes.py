@@ -28,7 +28,7 @@ def missing_codes(values: np.ndarray, name: str) -> list[float]:
 
 def _stands_apart(code: float, count: int, values: np.ndarray) -> bool:
     """Hardly any reading comes near it, or it is many times commoner than any that does."""
-    near = values[values / code > 0.5]
+    near = values[values > code / 2 if code > 0 else values < code / 2]
     near = near[~np.isin(near, CODES) & (np.abs(near) < HUGE)]
     if len(near) <= count // 10:
         return True

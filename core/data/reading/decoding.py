@@ -30,6 +30,6 @@ def decode(content: bytes, log: Log) -> str:
 
 def _guess(content: bytes) -> str:
     # Thousands of plain rows would drown a short header, so only the first lines that tell anything are judged.
-    blocks = filterfalse(bytes.isascii, io.BytesIO(content))
+    blocks = filterfalse(bytes.isascii, io.BytesIO(b"" if content.isascii() else content))
     lines = (line[:4000] for block in blocks for line in block.splitlines(keepends=True) if not line.isascii())
     return str(chardet.detect(b"".join(islice(lines, 3)), include_encodings=LIKELY)["encoding"])

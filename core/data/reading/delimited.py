@@ -24,8 +24,7 @@ FORMULA_CELL = r'=(?<![^,;\t\r\n]=)("[^"\r\n]*")'
 def read_delimited(text: str, log: Log) -> Grid:
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 20:
         raise Refusal("It is not text, a workbook or Parquet. Save it as CSV or .xlsx, or choose its encoding.")
-    text = text.replace("\0", "").removesuffix("\x1a")
-    text = _unwrapped(text)
+    text = _unwrapped((text.replace("\0", "") if "\0" in text else text).removesuffix("\x1a"))
     lines = [line[:20_000] for line in re.split(r"\r\n?|\n", text[:HEAD]) if line.strip()]
     lines = lines[:: len(lines) // 100 + 1]
     separator = _separator(lines)
@@ -99,7 +98,7 @@ def _parse(text: str, separator: str, width: int) -> tuple[pd.DataFrame, pd.Seri
         others = cells_from(rows).set_axis(list(odd))
     except (ValueError, csv.Error) as error:
         raise Refusal("A quotation mark is never closed, or a line never ends. Save the file again as CSV.") from error
-    widths = pd.Series(np.full(len(numbers), width), numbers)
+    widths = pd.Series(np.full(len(numbers), width), numbers, copy=False)
     if odd:
         check_size(len(numbers), max(width, others.shape[1]), "It")
         cells = pd.concat([cells, others]).sort_index().fillna("")
@@ -129,12 +128,12 @@ def _read_rows(content: bytes, separator: str, width: int, odd: dict[int, str] |
     )
 
 
-def _trimmed(column: pa.ChunkedArray) -> pa.Array:
-    """In one piece, since picking even a few rows from several pieces copies them all."""
-    text = column.combine_chunks()
-    # A glance at the bytes spares another copy where all are visible ASCII. As signed bytes, the others are lowest.
-    lowest = np.frombuffer(text.buffers()[2] or b"", np.int8).min(initial=127)
-    return text if lowest > ord(" ") else pc.utf8_trim_whitespace(text)
+def _trimmed(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A glance at the bytes spares the copy where all are visible ASCII. As signed bytes, the others are lowest."""
+    glances = ((chunk, np.frombuffer(chunk.buffers()[2] or b"", np.int8).min(initial=127)) for chunk in column.chunks)
+    return pa.chunked_array(
+        [chunk if lowest > ord(" ") else pc.utf8_trim_whitespace(chunk) for chunk, lowest in glances], column.type
+    )
 
 
 def _check_quotes(cells: pd.DataFrame, separator: str, width: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 
 import numpy as np
@@ -39,11 +40,13 @@ def cells_from(rows: Sequence[Sequence[str]]) -> pd.DataFrame:
 
 
 def row_of(cells: pd.DataFrame, number: int) -> pd.Series:
-    return cells.loc[[number]].iloc[0]
+    return cells.loc[number:number].iloc[0]
 
 
 def without_blanks(cells: pd.DataFrame) -> pd.DataFrame:
     """Without the rows and columns that hold nothing."""
+    if not cells.empty and cells.iloc[-1].ne("").all() and cells.iloc[:, 0].ne("").all():
+        return cells
     filled = cells.ne("")
     return cells.loc[filled.any(axis=1), filled.any()]
 
@@ -56,10 +59,24 @@ def filled_down(cells: pd.Series) -> pd.Series:
 def sample(cells: pd.Series) -> pd.Series:
     """The filled cells among the first rows and among some from all through, to decide on."""
     if len(cells) > 2 * SAMPLE_ROWS:
-        # Even spacing could fall in step with the file's own rhythm.
-        later = np.unique(np.random.default_rng(0).integers(SAMPLE_ROWS, len(cells), SAMPLE_ROWS))
-        cells = cells.iloc[np.r_[:SAMPLE_ROWS, later]]
+        cells = _taken(cells, _sample_rows(len(cells)))
     return cells[cells != ""]
+
+
+@lru_cache(maxsize=8)
+def _sample_rows(count: int) -> np.ndarray:
+    # Even spacing could fall in step with the file's own rhythm.
+    later = np.unique(np.random.default_rng(0).integers(SAMPLE_ROWS, count, SAMPLE_ROWS))
+    return np.concatenate([np.arange(SAMPLE_ROWS), later])
+
+
+def _taken(cells: pd.Series, rows: np.ndarray) -> pd.Series:
+    """Like `iloc` for rising rows, without first copying all the pieces of a long column into one."""
+    pieces = pa.chunked_array(cells).chunks
+    starts = np.cumsum([0, *map(len, pieces[:-1])])
+    shares = np.split(rows, np.searchsorted(rows, starts[1:]))
+    taken = [piece.take(own - start) for piece, own, start in zip(pieces, shares, starts, strict=True)]
+    return pd.Series(pa.concat_arrays(taken), cells.index[rows], "str", cells.name)
 
 
 def as_floats(cells: pd.Series) -> np.ndarray:

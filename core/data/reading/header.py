@@ -52,7 +52,7 @@ def find_table(grid: Grid, log: Log) -> Table:
     body = sound_rows(body, grid, row, log)
     if body.empty:
         raise Refusal("It has no rows of readings below its header. Export it again, or choose another header row.")
-    present = names.ne("") | body.ne("").any()
+    present = body.loc[:, names == ""].ne("").any().reindex(names.index, fill_value=True)
     unique = unique_names(names[present])
     return Table(
         body.loc[:, present].set_axis(unique, axis=1),

@@ -161,8 +161,7 @@ def coded(cells: pd.Series) -> tuple[np.ndarray, list[str]]:
 def combined(first: np.ndarray, *others: np.ndarray) -> np.ndarray:
     """One code for each combination, numbered in order of appearance."""
     # Hashing a million times takes longer than seeing that they are in order.
-    steps = np.diff(first, prepend=first[:1])
-    codes = np.cumsum(steps > 0) if (steps >= 0).all() else pd.factorize(first)[0]
+    codes = np.arange(len(first)) if (first[1:] > first[:-1]).all() else pd.factorize(first)[0]
     for other in others:
         if other.any():
             codes = pd.factorize(codes * (other.max() + 1) + other)[0]

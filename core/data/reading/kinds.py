@@ -19,11 +19,14 @@ class Kind(IntEnum):
 
 
 NUMBER = r"[-+−(]?(?:\d{1,3}(?:[ ,.']\d{3})+|\d*)[.,]?\d+(?:[eE][-+]?\d+)?(?: ?[^\d\s,;|]{1,4}\d?)?"
+SMALL_NUMBER = re.compile(r"-?[0-9]{1,3}(\.[0-9]+)?")
 YEAR_OR_MORE = r"(18|19|20)\d\d((0\d|1[0-2])(\d\d){0,4})?(\.0)?"
 
 
 @lru_cache(maxsize=20_000)
 def kind(cell: str) -> Kind:
+    if SMALL_NUMBER.fullmatch(cell):
+        return Kind.NUMBER
     if len(cell) > 80:
         return Kind.EMPTY if re.fullmatch(NOTHING, cell) else Kind.TEXT
     cell = unicodedata.normalize("NFKC", cell)

@@ -82,7 +82,8 @@ def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = Fals
     """`insist` holds every cell to the mark, where otherwise one that can be read only one way is read that way."""
     zeros = next((words for quantity, words in ZEROS.items() if says(name, quantity)), "")
     if (plain := _plain_numbers(cells, mark, zeros)) is not None:
-        return Numbers(np.where(np.isinf(plain), np.nan, plain), unreadable=np.isinf(plain))
+        endless = np.isinf(plain)
+        return Numbers(np.where(endless, np.nan, plain) if endless.any() else plain, unreadable=endless)
     codes, distinct = pd.factorize(cells)
     texts, counts = pd.Series(distinct), np.bincount(codes, minlength=len(distinct))
     parts = _parts(texts)
@@ -114,7 +115,7 @@ def split_pairs(cells: pd.Series) -> tuple[pd.Series, pd.Series] | None:
     """The two halves of cells such as `5℃/-3℃`, if most are like that."""
     half = r"[-−+－]?\d+(?:[.,]\d+)? ?[^\d/~～]{0,3}?"
     texts = sample(cells)
-    if not len(texts) or texts.str.fullmatch(f"{half} ?[/~～] ?{half}").mean() <= 0.5:
+    if not texts.str.contains("[/~～]").any() or texts.str.fullmatch(f"{half} ?[/~～] ?{half}").mean() <= 0.5:
         return None
     # A lone number could be either half.
     halves = cells.str.extract(r"^([^/~～]*?) ?[/~～] ?([^/~～]*)$")
@@ -134,17 +135,21 @@ def without_flags(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
 
 def _plain_numbers(cells: pd.Series, mark: Decimal, zeros: str) -> np.ndarray | None:
     """The quick way, for a column with nothing but bare numbers and the likes of NA."""
-    text, some = pa.array(cells), sample(cells)
-    blanks = ["", *some[some.str.fullmatch(NOTHING) & ~some.str.fullmatch(zeros)].unique()]
-    blank = reduce(pc.or_, (pc.equal(text, each) for each in blanks))
-    if pc.any(blank).as_py():
-        text = pc.if_else(blank, None, text)
+    text = pa.chunked_array(cells)
     if mark == "comma":
         if pc.any(pc.match_substring(text, ".")).as_py():
             return None
         text = pc.replace_substring(text, ",", ".")
+    if (values := _cast(text)) is not None:
+        return values
+    some = sample(cells)
+    blanks = ["", *some[some.str.fullmatch(NOTHING) & ~some.str.fullmatch(zeros)].unique()]
+    return _cast(pc.if_else(reduce(pc.or_, (pc.equal(text, each) for each in blanks)), None, text))
+
+
+def _cast(text: pa.ChunkedArray) -> np.ndarray | None:
     try:
-        return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return np.concatenate([[], *(piece.cast(pa.float64()).to_numpy(False) for piece in text.chunks)])
     except pa.ArrowInvalid:
         return None
 

@@ -95,6 +95,8 @@ class Measured:
 def _measured(cells: pd.DataFrame, parameter: str | None) -> Measured:
     nothing = np.zeros(len(cells), int), [""]
     unit = next((name for name in cells.columns if names.is_named(name, names.UNIT)), None)
+    if not (parameter or unit):
+        return Measured(nothing[0], [("", "")])
     (kinds, parameters), (own, units) = (coded(cells[name]) if name else nothing for name in (parameter, unit))
     if unit:
         check_size(1, len(units), "Its units")

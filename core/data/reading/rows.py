@@ -1,5 +1,6 @@
 """Setting aside the rows whose cells cannot be trusted to stand under the right names."""
 
+import numpy as np
 import pandas as pd
 
 from core.data.reading.grid import Grid, row_of, sample
@@ -15,7 +16,8 @@ def sound_rows(body: pd.DataFrame, grid: Grid, header_row: int, log: Log) -> pd.
     if grid.widths is None or body.empty:
         return body
     widths = grid.widths.loc[body.index]
-    usual = int(widths.mode().iloc[-1])
+    counts = np.bincount(widths)
+    usual = int(np.flatnonzero(counts == counts.max())[-1])
     width = int(grid.widths.at[header_row]) if header_row else usual
     spaced = grid.separator == " "
     short = widths < min(width, usual) if not spaced else widths < width
