@@ -26,6 +26,7 @@ class Curve:
         self.training: list[float] = []
         self.validation: list[float] = []
         self.best = self.progressed = 0
+        self.patience = max(PATIENCE, settings.epochs // 15)
         self.stopped = False
         self.reported = monotonic()
 
@@ -43,8 +44,7 @@ class Curve:
             return "stopped"
         if self.epoch >= self.settings.epochs:
             return "epochs"
-        patience = max(PATIENCE, self.settings.epochs // 15)
-        return "early" if self.settings.early_stopping and self.epoch - self.progressed >= patience else None
+        return "early" if self.settings.early_stopping and self.epoch - self.progressed >= self.patience else None
 
     def add(self, training: float, validation: float) -> bool:
         """Record an epoch, and say whether it is the best so far."""

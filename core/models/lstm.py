@@ -20,6 +20,8 @@ CHUNK, WARM_UP, BATCH = 32, 4, 32
 DROPOUT = 0.1
 AVERAGING = 0.1
 """How far the averaged weights move toward the latest at each update."""
+PATIENT_UPDATES = 16
+"""A short series has few updates in an epoch, so it waits more epochs for progress."""
 FULL_SAY = 1000
 """With fewer horizons than this to learn from, the LSTM's corrections are mostly noise, and count in proportion."""
 PREVIEWS = 4
@@ -61,6 +63,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
             if curve.pulse():
                 break
         else:
+            curve.patience = max(curve.patience, PATIENT_UPDATES * (curve.epoch + 1) // optimiser.steps)
             training_loss = np.sqrt(total.numpy() @ np.square(fixed["scale"], dtype=float) / examples.training.sum())
             if curve.add(float(training_loss), validation_loss()):
                 best = average.flat.clone()
