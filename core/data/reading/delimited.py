@@ -21,7 +21,9 @@ HEAD = 300_000
 FORMULA_CELL = r'=(?<![^,;\t\r\n]=)("[^"\r\n]*")'
 
 
-def read_delimited(text: str, log: Log) -> Grid:
+def read_delimited(text: str, log: Log, source: bytes = b"") -> Grid:
+    """`source` is the same text as UTF-8, where that is at hand: it spares a copy if nothing needs mending."""
+    given = text
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", text[:2000])) > 20:
         raise Refusal("It is not text, a workbook or Parquet. Save it as CSV or .xlsx, or choose its encoding.")
     text = _unwrapped((text.replace("\0", "") if "\0" in text else text).removesuffix("\x1a"))
@@ -32,10 +34,13 @@ def read_delimited(text: str, log: Log) -> Grid:
     width = Counter(len(_split(line, separator)) for line in reversed(lines)).most_common(1)[0][0] if lines else 1
     count = text.count("\n") or text.count("\r")
     check_size(count, width, "It")
-    cells, widths = _parse(_plain(text, separator), separator.replace("，", ","), width)
-    if '"' in text and len(cells) < count + (not text.endswith(("\n", "\r"))):
+    plain = _plain(text, separator)
+    content = source if source and plain is given else plain.encode(errors="replace")
+    cut_short = not text.endswith(("\n", "\r"))
+    cells, widths = _parse(content + b"\n" * (not plain.endswith(("\n", "\r"))), separator.replace("，", ","), width)
+    if '"' in text and len(cells) < count + cut_short:
         _check_quotes(cells, separator, width)
-    return Grid(cells, separator, widths, cut_short=not text.endswith(("\n", "\r")))
+    return Grid(cells, separator, widths, cut_short)
 
 
 def _unwrapped(text: str) -> str:
@@ -82,9 +87,8 @@ def _split(line: str, separator: str) -> list[str]:
     return next(csv.reader([_plain(line, separator)], delimiter=separator.replace("，", ",")), [])
 
 
-def _parse(text: str, separator: str, width: int) -> tuple[pd.DataFrame, pd.Series]:
+def _parse(content: bytes, separator: str, width: int) -> tuple[pd.DataFrame, pd.Series]:
     """Arrow reads the rows of the usual width, and the others take their places between them."""
-    content = text.encode(errors="replace") + b"\n" * (not text.endswith(("\n", "\r")))
     odd: dict[int, str] = {}
     try:
         try:

@@ -42,5 +42,5 @@ def open_file(file: File, log: Log) -> tuple[list[str], Callable[[str], Grid]]:
         return list(tables), tables.__getitem__
     if re.match(r'\s*(\[\s*)?\{\s*"|\s*<\?xml', text):
         raise Refusal("It is JSON or XML. Export the data as CSV or as a workbook.")
-    grid = read_delimited(text, log)
+    grid = read_delimited(text, log, content if log.decided["encoding"] == "utf-8" and content.isascii() else b"")
     return [""], lambda _: grid
