@@ -24,6 +24,7 @@ def _chart(traces: list[Trace], unit: str, last: int, rule: float | None) -> go.
     values = values[values > 0] if (values > 0).any() else np.ones(1)
     wide = values.max() > 8 * values.min()
     y = axis(titled("RMSE", unit), type="log" if wide else "linear", range=padded(np.log10(values) if wide else values))
+    y["minorloglabels"] = "complete"
     shapes = [level(rule, "Persistence")] if rule else []
     return figure(traces, "Loss", axis("Epoch", range=[-last / 100, last * 1.01]), y, 290, shapes=shapes)
 

@@ -148,7 +148,5 @@ def run_notes(plan: Plan, refitted: bool, folds: list[float] | None) -> Iterator
         yield "The model was fitted again on all rows. Its scores, band and verdict come from the split run."
     elif plan.settings.train_on_all:
         yield "Training was stopped, so the model was not fitted again on all rows."
-    if folds:
-        yield "Cross-validation is an extra score: it alone learns from later rows to forecast earlier ones."
-    elif plan.settings.folds:
+    if plan.settings.folds and not folds:
         yield "There is no cross-validation: it needs the regressor, trained to the end."

@@ -12,7 +12,7 @@ from core.settings import Settings
 torch.set_num_threads(1)
 
 BLOCK = 16_384
-GATE_SPEED = 14
+GATE_SPEED = 10
 """The gate has to travel from 0 to 1, which is much further than any other weight."""
 
 
@@ -33,7 +33,9 @@ class Network(nn.Module):
             weight.detach().numpy()[:] = random.uniform(-1, 1, weight.shape) / self.lstm.hidden_size**0.5
 
     def answer(self, hidden: Tensor, skip: Tensor) -> Tensor:
-        return torch.addcmul(self.say * self.head(hidden), (GATE_SPEED * self.gate).clamp(max=1), skip)
+        # The more say the LSTM has, the sooner the gate must open, or it learns to stand in for the skip path.
+        gate = (GATE_SPEED * (1 + self.say) * self.gate).clamp(max=1)
+        return torch.addcmul(self.say * self.head(hidden), gate, skip)
 
     @torch.inference_mode()
     def run(self, x: Tensor, skip: Tensor, stretch: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.charts.evidence import scatter_chart
+from core.data.limits import MAX_WINDOWS_BYTES
 from core.data.reading import File
 from core.data.tidy import to_csv
 from core.data.windows import Windows, read_answers
@@ -25,7 +26,9 @@ def homework(run: Run, windows: Windows, options: DeltaGenerator) -> None:
             "This run learned from its training period only. Under More settings on Train, it can train on everything."
         )
     download("Download submit.csv", lambda: to_csv(predicted.reset_index()), "submit.csv")
-    if file := options.file_uploader("Answers, to score them", help="A CSV of id,value."):
+    if file := options.file_uploader(
+        "Answers, to score them", help="A CSV of id,value.", max_upload_size=MAX_WINDOWS_BYTES >> 20
+    ):
         with refusals():
             pairs, sentence = against_answers(predicted, read_answers(File(file.name, file.getvalue())))
             st.info(plain(sentence), icon=":material/fact_check:")

@@ -80,7 +80,7 @@ def _draw_batch(batch: Batch) -> None:
         "validation_rmse": figures(table["test_rmse"], "Validation RMSE"),
         "test_rmse": figures(table["test_rmse"], "Test RMSE"),
         "run": None,
-        "reason": st.column_config.TextColumn("Why not", width="large"),
+        "reason": st.column_config.TextColumn("Why not", width="large") if table["reason"].any() else None,
     }
     st.dataframe(table, hide_index=True, column_config=columns, placeholder="", height="content")
     if not batch.running:

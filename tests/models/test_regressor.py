@@ -7,6 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from core.data.windows import Windows
 from core.errors import Refusal
 from core.evaluation.apply import forecast, predict_windows
+from core.findings import findings
 from tests.evaluation.series import changed, part, run, series, spells
 from tests.made import weather
 
@@ -76,7 +77,7 @@ def test_cross_validation_is_labelled_and_changes_no_other_score():
     plain, folded = (run(weather(), folds=folds).summary for folds in (None, 5))
     assert (plain.cross_validation, plain.test) == (None, folded.test)
     assert folded.cross_validation == pytest.approx([plain.test.rmse] * 5, rel=0.3)
-    assert "extra score" in folded.notes[-1]
+    assert any("an extra score" in line for line in findings(folded))
 
 
 def test_the_lstm_says_that_it_has_no_cross_validation():

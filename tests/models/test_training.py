@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from core.data.samples import load_sample
 from core.errors import Refusal
 from core.evaluation.apply import forecast
 from core.evaluation.fit import fit
@@ -32,7 +33,8 @@ def test_the_loss_starts_at_persistence_and_falls(model):
     [(m, k) for m in ("lstm", "regressor", "blend") for k in KNOBS if (m, k) != ("regressor", "hidden_size")],
 )
 def test_each_knob_moves_the_forecasts(model, knob):
-    usual, turned = (run(weather(), model=model, **each).backtest.predicted for each in ({}, {knob: KNOBS[knob]}))
+    sample = load_sample("beijing-temperature")
+    usual, turned = (run(sample, model=model, **each).backtest.predicted for each in ({}, {knob: KNOBS[knob]}))
     assert np.abs(usual - turned).mean() > 0.01
 
 
