@@ -92,7 +92,7 @@ def measure(browser: Browser, case: Case, home: Path, runs: int = 0) -> dict[str
     with serving(home) as server:
         page = browser.new_page()
         page.goto(server.url)
-        chart(page, "").first.wait_for()
+        chart(page, "Readings").wait_for()
         row = {"cold start": perf_counter() - began}
         page.wait_for_timeout(5000)
         page.close()
