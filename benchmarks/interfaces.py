@@ -1,6 +1,6 @@
 """How soon the pages and the command line answer, in a real browser: python -m benchmarks.interfaces [FILE ...]
 
-Each time runs from the press of the mouse or key to the frame that shows the answer, and is the median of three.
+Each time runs from the press of the mouse or key to the last change to the page, and is the median of three.
 """
 
 import os
@@ -17,7 +17,7 @@ import pandas as pd
 from playwright.sync_api import Browser, Page
 
 from benchmarks.cases import Case, from_file, made_up, seconds
-from benchmarks.dashboard import MORROW, button, chart, chromium, go_to, serving, settle
+from benchmarks.dashboard import MORROW, button, chromium, go_to, serving, settle
 from core.data.step import Step
 from core.evaluation.fit import fit
 from core.runs.records import Run
@@ -25,13 +25,14 @@ from core.runs.store import Store
 
 REPEATS = 3
 STOPWATCH = """
-for (const event of ["pointerdown", "keydown"])
-  addEventListener(event, () => Object.assign(window, {began: performance.now(), ran: false}), true);
-new MutationObserver(() => (window.ran ||= !!document.querySelector('[data-test-script-state="running"]')))
-  .observe(document, {subtree: true, attributeFilter: ["data-test-script-state"]});
+for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (window.began = performance.now()), true);
+// A chart counts when it is first drawn, and not while its curves ease in.
+new MutationObserver((changes) => {
+  if (changes.some(({target}) => !target.parentElement?.closest(".morrow-chart"))) window.changed = performance.now();
+}).observe(document, {subtree: true, childList: true});
 window.plot = (title) => document.querySelector(`.js-plotly-plot[aria-label^="${title}"]`);
 """
-ANSWERED = """ran && document.querySelector('[data-test-script-state="notRunning"]')"""
+AT_REST = """document.querySelector('[data-test-script-state="notRunning"]') && performance.now() - changed > 800"""
 FIRST_POINT = (
     """plot("Loss")?.view !== before && plot("Loss")?.data.some((t) => t.name == "Validation" && t.x.length)"""
 )
@@ -41,17 +42,18 @@ VERDICT = """plot("Loss")?.view !== before && document.body.innerText.includes("
 
 def until(page: Page, condition: str) -> float:
     script = f"() => ({condition}) && performance.now() - began"
-    return float(page.wait_for_function(script, timeout=600_000).json_value()) / 1000
+    return float(page.wait_for_function(script, timeout=120_000).json_value()) / 1000
 
 
 def answer(page: Page, action: Callable[[], object]) -> float:
-    page.wait_for_timeout(700)
     action()
-    return until(page, ANSWERED)
+    page.wait_for_timeout(800)
+    until(page, AT_REST)
+    return float(page.evaluate("changed - began")) / 1000
 
 
 def training(page: Page) -> tuple[float, float]:
-    page.wait_for_timeout(700)
+    until(page, AT_REST)
     page.evaluate("window.before = plot('Loss')?.view")
     button(page, "Train").click()
     return until(page, FIRST_POINT), until(page, VERDICT)
@@ -71,6 +73,7 @@ def in_browser(browser: Browser, url: str) -> dict[str, float]:
     go_to(page, "Train")
     first, whole = zip(*(training(page) for _ in range(REPEATS)), strict=True)
     row = {"first point": median(first), "verdict": median(whole)}
+    until(page, AT_REST)
     row["knob"] = median(answer(page, partial(turn_knob, page)) for _ in range(REPEATS))
     names = ("Data", "Train", "Compare", "Tune", "Forecast")
     tours = [{name: answer(page, page.get_by_role("link", name=name).click) for name in names} for _ in range(REPEATS)]
@@ -88,12 +91,15 @@ def measure(browser: Browser, case: Case, home: Path, runs: int = 0) -> dict[str
     (data,) = Store(home).save([case.dataset])
     if runs:
         fill_with_runs(Store(home), case, runs)
+    page = browser.new_page()
+    page.add_init_script(STOPWATCH)
     began = perf_counter()
     with serving(home) as server:
-        page = browser.new_page()
-        page.goto(server.url)
-        chart(page, "Readings").wait_for()
-        row = {"cold start": perf_counter() - began}
+        page.goto(server.url, wait_until="commit")
+        page.wait_for_function("document.body?.innerText.includes('Train on this data')")
+        row = {"cold, to the page": perf_counter() - began}
+        page.wait_for_function("plot('Readings')")
+        row["cold, to its chart"] = perf_counter() - began
         page.wait_for_timeout(5000)
         page.close()
         row |= in_browser(browser, f"{server.url}/?data={data.id}")

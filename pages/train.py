@@ -43,9 +43,9 @@ def page() -> None:
         runs = [run for run in runs if run.data.id == data.id]
         trainable = can_train(dataset, plans)
         with refusals(), toolbar:
-            buttons(data, plans, runs, batches, trainable)
+            runs = buttons(data, plans, runs, batches, trainable)
     with right:
-        if batches:
+        if batches and desk.has("batch"):
             show_batch(batches[0])
         elif runs:
             results(runs, plans)
@@ -102,28 +102,35 @@ def can_train(dataset: Dataset, plans: list[Plan]) -> bool:
     return False
 
 
-def buttons(data: Data, plans: list[Plan], runs: list[Run], batches: list[Batch], trainable: bool) -> None:
+def buttons(data: Data, plans: list[Plan], runs: list[Run], batches: list[Batch], trainable: bool) -> list[Run]:
+    """The runs to show. New ones are drawn in this same pass, as a rerun would put off their first point."""
     busy = any(job.running for job in (*runs, *batches))
-    pressed = st.button(
-        "Train", type="primary", icon=":material/play_arrow:", disabled=busy or not trainable, width=120
-    )
+    asked = st.session_state.get("train") and not busy
+    auto, moved = desk.one("auto") == "true", st.session_state.pop("moved", False)
+    if trainable and (asked or (auto and moved)):
+        with refusals():
+            runs, busy = train(data, plans, runs), True
+    st.button("Train", "train", type="primary", icon=":material/play_arrow:", disabled=busy or not trainable, width=120)
     stop_button([*runs, *batches])
-    auto = desk.one("auto") == "true"
     st.toggle("Retrain when a knob moves", auto, **showing("auto", auto, lambda on: desk.put(auto=on)))
     stations = store().stations(data)
-    everywhere = len(stations) > 1 and st.button(f"Train all {len(stations)} stations", disabled=busy)
-    moved = st.session_state.pop("moved", False)
-    if everywhere and not busy:
+    if len(stations) > 1 and st.button(f"Train all {len(stations)} stations", disabled=busy) and not busy:
         choices = desk.chosen(*desk.CHOICES) | {"target": plans[0].task.target}
         desk.put(batch=start_batch(bench(), stations, choices, desk.one("preset") or None).id)
         st.rerun()
-    if trainable and ((pressed and not busy) or (auto and moved)):
-        bench().stop(*runs)
-        if finished := [run.id for run in runs if run.state == "done"]:
-            desk.put(before=finished)
-        desk.drop("batch")
-        desk.put(run=[start_run(bench(), data, each, desk.one("preset")).id for each in plans])
-        st.rerun()
+    return runs
+
+
+def train(data: Data, plans: list[Plan], earlier: list[Run]) -> list[Run]:
+    bench().stop(*earlier)
+    runs = [start_run(bench(), data, each, desk.one("preset") or "") for each in plans]
+    if finished := [run.id for run in earlier if run.state == "done"]:
+        desk.put(before=finished)
+    desk.drop("batch")
+    desk.put(run=[run.id for run in runs])
+    if live := bench().live(runs[0]):
+        live.heard.wait(0.1)  # The first point comes in milliseconds, and the next look at the run much later.
+    return runs
 
 
 def before_training(data: Data, dataset: Dataset, planned: Plan) -> None:

@@ -39,6 +39,8 @@ def replace_datasets(store: Store, made: list[Data], datasets: list[Dataset]) ->
 
 def station_like(reading: Reading, data: Data) -> Dataset:
     """The station of a file that carries on a saved dataset."""
+    if len(reading.datasets) > 1 and not data.about.series:
+        raise Refusal(f"This file holds {len(reading.datasets)} stations. Use a file with only that of {data.name}.")
     return reading.pick(data.about.series[0] if data.about.series and reading.datasets[0].about.series else None)
 
 

@@ -17,6 +17,8 @@ from core.evaluation.result import Losses
 from core.runs.executor import Call, Executor, Live, ReadingsNeeded, Stopped, T, warm_up
 
 WAITING = "Waiting for a free worker"
+FIRST_PAGE_SECONDS = 2
+"""Unless work comes sooner, a new worker leaves the cores to the first page for so long before it imports torch."""
 log = logging.getLogger(__name__)
 
 
@@ -25,6 +27,7 @@ def _serve(pipe: Connection) -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(5)  # Pages answer first when every core is training.
+    pipe.poll(FIRST_PAGE_SECONDS)
     warm_up()
 
     def report(losses: Losses) -> bool:

@@ -2,9 +2,11 @@
 
 import os
 import secrets
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from functools import cache
+from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
@@ -36,7 +38,19 @@ def store() -> Store:
 @asynccontextmanager
 async def lifespan(app: Any) -> AsyncIterator[None]:
     with closing(bench()):
+        threading.Thread(target=_prepare_first_page, daemon=True).start()
         yield
+
+
+def _prepare_first_page() -> None:
+    """Imports, samples and Plotly's first figure take a second, which the browser spends loading its own scripts."""
+    from core.charts.series import series_chart
+    from core.data.samples import SAMPLES, load_sample
+
+    for name in ("explore", "scrape", "task", "upload"):
+        import_module(f"pages.widgets.{name}")
+    first, *_ = [load_sample(key) for key in SAMPLES]
+    series_chart(first.table.iloc[:, 0], "", None).to_json()
 
 
 def _plotly(request: Request) -> FileResponse:

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -42,7 +44,8 @@ def test_a_doubtful_file_asks_and_an_override_replaces_its_reading(visit, store,
     expect(page.get_by_text("from 2020-01-01 to 2020-01-04")).to_be_visible()
     page.get_by_role("combobox", name="Missing codes").fill("77")
     page.get_by_role("option", name="77").click()
-    until(lambda: [store.load(d).table["value"].count() for d in store.all(Data) if d.name == "doubtful"] == [3])
+    expect(page.get_by_text(re.compile(r"^4 rows from .* 1 gap"))).to_be_visible()
+    assert [store.load(d).table["value"].count() for d in store.all(Data) if d.name == "doubtful"] == [3]
 
 
 def test_a_file_that_is_no_series_is_named_and_nothing_is_saved(visit, store, tmp_path):

@@ -149,7 +149,7 @@ def _plain_numbers(cells: pd.Series, mark: Decimal, zeros: str) -> np.ndarray | 
 
 def _cast(text: pa.ChunkedArray) -> np.ndarray | None:
     try:
-        return np.concatenate([[], *(piece.cast(pa.float64()).to_numpy(False) for piece in text.chunks)])
+        return np.require(text.cast(pa.float64()).to_numpy(), requirements="W")
     except pa.ArrowInvalid:
         return None
 
