@@ -28,7 +28,8 @@ STOPWATCH = """
 for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (window.began = performance.now()), true);
 // A chart counts when it is first drawn, and not while its curves ease in.
 new MutationObserver((changes) => {
-  if (changes.some(({target}) => !target.parentElement?.closest(".morrow-chart"))) window.changed = performance.now();
+  const counts = ({target}) => target.isConnected && !target.closest(".morrow-chart *, #js-plotly-tester");
+  if (changes.some(counts)) window.changed = performance.now();
 }).observe(document, {subtree: true, childList: true});
 window.plot = (title) => document.querySelector(`.js-plotly-plot[aria-label^="${title}"]`);
 """

@@ -11,8 +11,7 @@ from core.settings import Settings
 Report = Callable[[Losses], bool]
 """Hears the curves so far, and answers True to stop."""
 
-PATIENCE = 2
-PROGRESS = 2e-3
+PROGRESS = 4e-3
 """The least fall in validation loss, as a share of it, that renews patience."""
 MOST_POINTS = 400
 EAGER_EPOCHS = 50
@@ -26,7 +25,7 @@ class Curve:
         self.training: list[float] = []
         self.validation: list[float] = []
         self.best = self.progressed = 0
-        self.patience = max(PATIENCE, settings.epochs // 15)
+        self.patience = max(settings.epochs // 15, 2)
         self.stopped = False
         self.reported = monotonic()
 

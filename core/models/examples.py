@@ -13,7 +13,7 @@ from core.settings import Plan
 Weights = dict[str, np.ndarray]
 Pulse = Callable[[], object]
 """Called often during long work, so that whoever waits hears from it."""
-CLIPPED = (Group.INPUT, Group.INPUT_LEVEL, Group.CYCLE)
+CLIPPED = (Group.INPUT, Group.INPUT_LEVEL, Group.INPUT_MEAN, Group.CYCLE)
 """A cloudburst or a faulty sensor among these would carry a linear model far from anything that it has seen."""
 
 

@@ -30,6 +30,7 @@ class Group(IntEnum):
     MEAN = auto()
     INPUT = auto()
     INPUT_LEVEL = auto()
+    INPUT_MEAN = auto()
     CALENDAR = auto()
     CYCLE = auto()
 
@@ -119,7 +120,7 @@ def of_target(name: str, column: Column, settings: Settings) -> Iterator[Feature
 def of_input(name: str, column: Column, settings: Settings) -> Iterator[Feature]:
     yield Feature(Group.INPUT_LEVEL, column.values.view, name, 0)
     yield from (Feature(Group.INPUT, partial(column.change, lag), name, lag) for lag in range(1, input_lags(settings)))
-    yield from (Feature(Group.INPUT, partial(column.above_mean, span)) for span in spans(INPUT_SPANS, settings))
+    yield from (Feature(Group.INPUT_MEAN, partial(column.above_mean, span)) for span in spans(INPUT_SPANS, settings))
 
 
 def daily_cycle(column: Column, waves: list[np.ndarray], day: int) -> Iterator[Feature]:

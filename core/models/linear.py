@@ -17,6 +17,7 @@ SHARES = {
     Group.MEAN: 0.05,
     Group.INPUT: 1.3,
     Group.INPUT_LEVEL: 5,
+    Group.INPUT_MEAN: 1.3,
     Group.CALENDAR: 0.01,
     Group.CYCLE: 0.3,
 }

@@ -20,7 +20,7 @@ CHUNK, WARM_UP, BATCH = 32, 4, 32
 DROPOUT = 0.1
 AVERAGING = 0.1
 """How far the averaged weights move toward the latest at each update."""
-PATIENT_UPDATES = 16
+PATIENT_UPDATES = 12
 """A short series has few updates in an epoch, so it waits more epochs for progress."""
 FULL_SAY = 1000
 """With fewer horizons than this to learn from, the LSTM's corrections are mostly noise, and count in proportion."""
@@ -36,7 +36,7 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
     network.randomise(random)
     optimiser = Adam(network, settings)
     y = torch.from_numpy(np.where(examples.training, examples.y / fixed["scale"], 0))
-    learned, emphasis = torch.from_numpy(examples.training), torch.from_numpy(examples.emphasis)
+    learned, emphasis = torch.from_numpy(examples.training).float(), torch.from_numpy(examples.emphasis)
     chunks = Chunks(examples.stretch, np.any(examples.training, axis=1), settings)
     judged = np.flatnonzero(examples.validation.any(axis=1))
 
@@ -53,13 +53,13 @@ def train(examples: Examples, settings: Settings, curve: Curve, like: Weights | 
         for rows, counted in chunks.batches(random):
             hidden = network.lstm(take(x, rows))[0]
             if settings.regularise:
-                kept = random.random((len(rows), 1, settings.hidden_size), np.float32) > DROPOUT
+                kept = random.random(hidden.shape[1:], np.float32) > DROPOUT
                 hidden = hidden * torch.from_numpy(kept / np.float32(1 - DROPOUT))
-            errors = network.answer(hidden, take(skip, rows)) - take(y, rows)
-            squares = errors.square() * (take(learned, rows) & counted[..., None])
-            optimiser.step((squares * emphasis[rows, None]).mean())
+            found = network.answer(hidden, take(skip, rows))
+            errors = (found.detach() - take(y, rows)).mul_(take(learned, rows)).mul_(counted[..., None])
+            optimiser.step(found, errors * (2 / errors.numel() * take(emphasis, rows)[..., None]))
             average.flat.lerp_(network.flat, max(AVERAGING, 2 / (optimiser.steps + 1)) if settings.regularise else 1)
-            total += squares.detach().sum(dim=(0, 1))
+            total += errors.square_().sum(dim=(0, 1))
             if curve.pulse():
                 break
         else:
@@ -87,8 +87,9 @@ def prepare(examples: Examples, settings: Settings, curve: Curve, like: Weights 
     y, counts = np.where(examples.training, examples.y, 0), examples.training.sum(axis=0)
     scale = np.sqrt(np.einsum("ij,ij->j", y, y, dtype=float) / counts.clip(1))
     scale = np.where((scale > 0) & (settings.features != "raw"), scale, 1).astype(np.float32)
-    # Older lags reach the LSTM through the skip path. Levels mislead it unless it knows the season.
-    unread = [Group.OLDER, Group.CYCLE] + [Group.LEVEL, Group.INPUT_LEVEL] * (not settings.time_of_year)
+    # Older lags and means reach the LSTM through the skip path. Levels mislead it unless it knows the season.
+    unread = [Group.OLDER, Group.MEAN, Group.INPUT_MEAN, Group.CYCLE]
+    unread += [Group.LEVEL, Group.INPUT_LEVEL] * (not settings.time_of_year)
     fixed = {"scale": scale, "reads": np.flatnonzero(~np.isin(examples.groups, unread))}
     if settings.features != "engineered":
         return fixed | {"say": np.ones(1)}
@@ -101,7 +102,8 @@ def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor,
     horizon, read = len(weights["scale"]), x[:, weights["reads"]]
     if settings.features != "engineered":
         return torch.from_numpy(np.ascontiguousarray(read)), torch.zeros(len(x), horizon)
-    skip = linear.apply(weights["coefficients"], x) / weights["scale"]
+    coefficients = (weights["coefficients"].T / weights["scale"]).astype(np.float32)
+    skip = x @ coefficients[1:] + coefficients[0]
     previews = 2 * skip[:, np.linspace(0, horizon - 1, min(PREVIEWS, horizon)).astype(int)]
     both = torch.cat([torch.from_numpy(read), torch.from_numpy(previews)], dim=1).contiguous()
     return both.clamp_(-4, 4), torch.from_numpy(skip)
@@ -117,7 +119,7 @@ class Chunks:
         self.ages = self.rows - self.starts
 
     def batches(self, random: np.random.Generator) -> Iterator[tuple[Tensor, Tensor]]:
-        """Rows by chunk and step, and which of them count: those past the warm-up and before the chunk's end."""
+        """Rows by step and chunk, and which of them count: those past the warm-up and before the chunk's end."""
         length, warm_up = (self.ages.max() + 1, 0) if self.whole else (CHUNK, WARM_UP)
         offset = 0 if self.whole else random.integers(length)
         firsts = np.flatnonzero((self.ages % length == offset) | (self.ages == 0))
@@ -129,4 +131,4 @@ class Chunks:
         # A short series takes smaller batches, so that its epochs too have a few updates.
         count = 1 if self.whole else max(-(-len(order) // BATCH), min(len(order), 4))
         for batch in np.array_split(order, count):
-            yield torch.from_numpy(rows[batch]), torch.from_numpy(counted[batch])
+            yield torch.from_numpy(rows[batch].T.copy()), torch.from_numpy(counted[batch].T.copy())

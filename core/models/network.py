@@ -21,7 +21,7 @@ class Network(nn.Module):
         super().__init__()
         self.say = say
         self.gate = nn.Parameter(torch.zeros(1))
-        self.lstm = nn.LSTM(features, settings.hidden_size, settings.layers, batch_first=True)
+        self.lstm = nn.LSTM(features, settings.hidden_size, settings.layers)
         self.head = nn.Linear(settings.hidden_size, horizon)
         # With every weight a view of one vector, an update is a few operations and not a few for each weight.
         self.flat = torch.zeros(sum(weight.numel() for weight in self.parameters()))
@@ -59,8 +59,9 @@ class Adam:
         self.mean, self.square = torch.zeros(2, len(self.flat))
         self.steps = 0
 
-    def step(self, loss: Tensor) -> None:
-        gradient = torch.cat([part.flatten() for part in torch.autograd.grad(loss, self.weights)])
+    def step(self, answers: Tensor, slope: Tensor) -> None:
+        """`slope` is that of the loss in each answer, which is cheaper to write down than to have torch derive."""
+        gradient = torch.cat([part.flatten() for part in torch.autograd.grad(answers, self.weights, slope)])
         self.steps += 1
         self.mean.lerp_(gradient, 1 - 0.9)
         self.square.lerp_(gradient.square(), 1 - 0.999)
