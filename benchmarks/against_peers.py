@@ -19,7 +19,6 @@ from core.runs.executor import warm_up
 
 ROOT = Path(__file__).resolve().parents[1]
 PEERS = [ROOT / ".venv-peers" / "bin" / "python", ROOT / "benchmarks" / "peers.py"]
-SEEDS = range(5)
 STRIDES = {"day": 2, "hour": 11}
 """The peers forecast from every so-manyth test origin, and all are scored on those. Morrow forecasts from every row."""
 
@@ -55,10 +54,12 @@ def peers(case: Case, stride: int) -> dict[str, dict[str, float]]:
 
 def compare(case: Case) -> dict[str, float]:
     stride = STRIDES.get(case.dataset.about.step.unit, 1)
-    results = [fit(case.dataset, case.plan(seed=seed)) for seed in SEEDS]
+    # Some seeds go before the peers and some after, as a shared machine's speed drifts.
+    results = [fit(case.dataset, case.plan(seed=seed)) for seed in range(3)]
+    theirs = peers(case, stride)
+    results += [fit(case.dataset, case.plan(seed=seed)) for seed in range(3, 6)]
     taken = median(result.summary.fit_seconds for result in results)
     error = fmean(rmse(result.backtest, stride) for result in results)
-    theirs = peers(case, stride)
     row = {"Morrow RMSE": error, "Morrow s": taken}
     for name, peer in theirs.items():
         row |= {f"{name} RMSE": peer["rmse"], f"{name} s": peer["seconds"]}

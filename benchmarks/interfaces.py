@@ -26,9 +26,9 @@ from core.runs.store import Store
 REPEATS = 3
 STOPWATCH = """
 for (const event of ["pointerdown", "keydown"]) addEventListener(event, () => (window.began = performance.now()), true);
-// A chart counts when it is first drawn, and not while its curves ease in.
+// A chart counts when it is first drawn, and not while its curves ease in. A canvas's children are unseen.
 new MutationObserver((changes) => {
-  const counts = ({target}) => target.isConnected && !target.closest(".morrow-chart *, #js-plotly-tester");
+  const counts = ({target}) => target.isConnected && !target.closest(".morrow-chart *, #js-plotly-tester, canvas");
   if (changes.some(counts)) window.changed = performance.now();
 }).observe(document, {subtree: true, childList: true});
 window.plot = (title) => document.querySelector(`.js-plotly-plot[aria-label^="${title}"]`);

@@ -25,7 +25,7 @@ class Curve:
         self.training: list[float] = []
         self.validation: list[float] = []
         self.best = self.progressed = 0
-        self.patience = max(settings.epochs // 15, 2)
+        self.patience = max(settings.epochs // 20, 1)
         self.stopped = False
         self.reported = monotonic()
 

@@ -61,7 +61,9 @@ class Adam:
 
     def step(self, answers: Tensor, slope: Tensor) -> None:
         """`slope` is that of the loss in each answer, which is cheaper to write down than to have torch derive."""
-        gradient = torch.cat([part.flatten() for part in torch.autograd.grad(answers, self.weights, slope)])
+        # Given as grad_outputs, it would make torch import sympy, which takes longer than the training.
+        parts = torch.autograd.grad(answers.flatten() @ slope.flatten(), self.weights)
+        gradient = torch.cat([part.flatten() for part in parts])
         self.steps += 1
         self.mean.lerp_(gradient, 1 - 0.9)
         self.square.lerp_(gradient.square(), 1 - 0.999)
