@@ -46,5 +46,5 @@ MODELS: dict[ModelName, Model] = {
         (*TRAINING, "degree", "folds", *FEATURES),
         {"epochs": 200, "learning_rate": 0.1},
     ),
-    "blend": Model("Blend", "core.models.blend", (*TRAINING, *NETWORK, "degree", *FEATURES)),
+    "blend": Model("Blend", "core.models.blend", (*TRAINING, *NETWORK, "degree", *FEATURES), {"epochs": 60}),
 }
