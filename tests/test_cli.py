@@ -31,16 +31,23 @@ def morrow(capsys, tmp_path, monkeypatch):
 
 
 def test_from_a_file_to_a_verdict_a_forecast_and_a_report(morrow, tmp_path):
-    summary = morrow("train town.csv --target max --horizon 3 --backtest-out backtest.csv --json")
+    (tmp_path / "decade.csv").write_bytes(tidy_csv(weather(3653)))
+    summary = morrow("train decade.csv --target max --horizon 3 --backtest-out backtest.csv --json")
     assert summary["verdict"] == "better" and summary["fit_seconds"] > 0
     assert list(pd.read_csv("backtest.csv")) == ["origin", "time", "lead", "actual", "predicted", "lower", "upper"]
     morrow(f"predict {summary['run']} --out ahead.csv")
     ahead = pd.read_csv("ahead.csv")
     assert list(ahead) == ["time", "predicted", "lower", "upper"]
-    assert list(ahead["time"]) == ["2018-01-05", "2018-01-06", "2018-01-07"]
+    assert list(ahead["time"]) == ["2025-01-01", "2025-01-02", "2025-01-03"]
     assert [run["run"] for run in morrow("runs --json")] == [summary["run"]]
     morrow(f"report {summary['run']} --out report.html")
     assert summary["sentence"] in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_reader_that_stops_early_causes_no_traceback():
+    with subprocess.Popen([*MORROW, "datasets"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as listing:
+        listing.stdout.close()
+        assert listing.stderr.read() == b""
 
 
 def test_an_exported_run_predicts_the_same_in_a_fresh_process(morrow, tmp_path, monkeypatch):

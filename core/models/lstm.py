@@ -22,8 +22,8 @@ AVERAGING = 0.1
 """How far the averaged weights move toward the latest at each update."""
 PATIENT_UPDATES = 12
 """A short series has few updates in an epoch, so it waits more epochs for progress."""
-FULL_SAY = 1000
-"""With fewer horizons than this to learn from, the LSTM's corrections are mostly noise, and count in proportion."""
+FULL_SAY = 700
+"""With fewer horizons than this to learn from, the LSTM's corrections are mostly noise, and count for less."""
 PREVIEWS = 4
 """The LSTM reads the skip path's answers at so many leads."""
 
@@ -93,7 +93,7 @@ def prepare(examples: Examples, settings: Settings, curve: Curve, like: Weights 
     fixed = {"scale": scale, "reads": np.flatnonzero(~np.isin(examples.groups, unread))}
     if settings.features != "engineered":
         return fixed | {"say": np.ones(1)}
-    say = np.array([min(counts.max() / max(len(counts), 7) / FULL_SAY, 1)])
+    say = np.array([min(counts.max() / max(len(counts), 7) / FULL_SAY, 1) ** 2])
     return fixed | {"say": say} | linear.optimum(examples, settings, curve.pulse, like)
 
 

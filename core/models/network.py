@@ -12,7 +12,7 @@ from core.settings import Settings
 torch.set_num_threads(1)
 
 BLOCK = 16_384
-GATE_SPEED = 10
+GATE_SPEED = 13
 """The gate has to travel from 0 to 1, which is much further than any other weight."""
 
 
