@@ -18,7 +18,7 @@ def refusing_invalid() -> Iterator[None]:
     except ValidationError as error:
         problems = (
             f"{str(problem['loc'][0]).replace('_', ' ').capitalize()} cannot be {problem['input']}: "
-            f"{problem['msg'].replace('Input', 'it', 1)}."
+            f"{problem['msg'].replace('Input', 'it', 1).partition(', unable to parse')[0]}."
             for problem in error.errors()
         )
         raise Refusal(" ".join(problems)) from error

@@ -46,6 +46,8 @@ def findings(summary: Summary) -> list[str]:
             f"{len(folds)}-fold cross-validation, an extra score that also learns from later blocks: "
             f"RMSE {amount(fmean(folds), summary.unit)} (folds: {', '.join(map(amount, folds))})."
         )
+    if summary.coverage is not None:
+        lines.append(f"The 80% band held {summary.coverage:.0%} of the test period's readings.")
     if summary.test.mape is not None:
         lines.append(f"MAPE on the test period is {summary.test.mape:.1f}%.")
     else:

@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from core import VERSION
 from core.charts import evidence, loss, replay, series
 from core.charts.style import CONFIG
+from core.data.dataset import Dataset
 from core.data.profile import describe
 from core.findings import amount, ending, findings, score_table
 from core.flags import choices_of, command
@@ -37,8 +38,10 @@ def _table(table: pd.DataFrame, header: bool = True) -> str:
     return table.to_html(index=False, header=header, border=0, float_format=amount, na_rep="", justify="left")
 
 
-def report_html(bench: Workbench, run: Run) -> str:
-    result, about, ahead = bench.store.result(run), run.data.about, outlook(bench, run)
+def report_html(bench: Workbench, run: Run, newer: Dataset | None = None) -> str:
+    """The forecast starts at the end of `newer`, by default the run's own dataset."""
+    result, about, ahead = bench.store.result(run), run.data.about, outlook(bench, run, newer)
+    latest = (newer or bench.store.load(run.data)).table[run.plan.task.target]
     summary, backtest = result.summary, result.backtest
     pairs = backtest.table("test", 1)
     texts = {
@@ -53,7 +56,7 @@ def report_html(bench: Workbench, run: Run) -> str:
     }
     parts = {
         "warnings": _list(summary.warnings),
-        "forecast": _charts(series.forecast_chart([(summary, backtest.actual, ahead.table)]))
+        "forecast": _charts(series.forecast_chart([(summary, latest, ahead.table)]))
         + _table(ahead.table.assign(time=ahead.table["time"].map(summary.step.stamp))),
         "scores": _table(score_table(summary)),
         "findings": _list(dict.fromkeys([ending(summary), *findings(summary), *ahead.notes])),

@@ -152,7 +152,7 @@ def settings(chosen: list[Run]) -> None:
     if len(chosen) > 1:
         note("These runs have the same settings." if table.empty else "Only the settings that differ.")
     if not table.empty:
-        st.dataframe(table, height="content", width="content")
+        st.dataframe(table, height="content", width="stretch")
 
 
 def one_run(tab: str, opened: dict[str, tuple[Run, Result]]) -> None:

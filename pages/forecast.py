@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.charts.series import forecast_chart, unseen_chart
 from core.data.dataset import Dataset
 from core.data.tidy import to_csv
+from core.data.update import carried_on
 from core.data.windows import read_windows
 from core.evaluation.apply import Outlook, chance
 from core.findings import forecast_sentence, unseen_sentence
@@ -30,7 +31,7 @@ from pages.widgets.limits import limits, pick_limit
 from pages.widgets.results import pick_lead
 from pages.widgets.server import bench, store
 from pages.widgets.text import error, figures, note, plain, refusals, verdict
-from pages.widgets.upload import show_trouble, upload_box
+from pages.widgets.upload import overrides, receipt_lines, show_trouble, upload_box
 
 
 def page() -> None:
@@ -83,6 +84,12 @@ def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
     show_trouble(upload)
     if upload.reading:
         dataset = station_like(upload.reading, run.data)
+        with st.expander(
+            plain(f"Forecast from {dataset.about.source.label}: import receipt"), icon=":material/receipt_long:"
+        ):
+            receipt_lines(dataset.about.receipt)
+            overrides(upload)
+        dataset = carried_on(store().load(run.data), dataset)
         ahead(run, finished, describe(dataset), dataset, options)
     elif not upload.files:
         ahead(run, finished, saved, store().load(saved), options)
@@ -140,7 +147,12 @@ def actions(run: Run, data: Data, dataset: Dataset, table: pd.DataFrame, newer: 
     name = f"morrow-{run.id}"
     with st.container(horizontal=True):
         download("Download forecast", lambda: to_csv(table), f"{name}-forecast.csv")
-        download("Download report", lambda: report_html(bench(), run), f"{name}.html", "One file that opens offline.")
+        download(
+            "Download report",
+            lambda: report_html(bench(), run, dataset),
+            f"{name}.html",
+            "One file that opens offline.",
+        )
         help = "One file for another machine. It holds the readings that the run uses."
         download("Export run", lambda: archive.export_run(store(), run), name + archive.SUFFIX, help)
         spent = run.plan.settings.train_on_all and not newer

@@ -219,13 +219,11 @@ def learning(run: Run, before: Run | None) -> None:
 def scores(summary: Summary) -> None:
     rule = summary.rules[PERSISTENCE].test
     for name, ours, theirs in (("RMSE", summary.test.rmse, rule.rmse), ("MAE", summary.test.mae, rule.mae)):
-        st.metric(
-            f"Test {name}, all leads" if summary.plan.task.horizon > 1 else f"Test {name}",
-            plain(amount(ours, summary.unit)),
-            f"{ours / theirs - 1:+.0%}" if theirs else None,
-            "inverse",
-            delta_description=plain(f"persistence: {amount(theirs)}"),
-        )
+        with st.container(gap=None):
+            label = f"Test {name}, all leads" if summary.plan.task.horizon > 1 else f"Test {name}"
+            st.metric(label, plain(amount(ours, summary.unit)))
+            gap = f":{'green' if ours < theirs else 'red'}-badge[{ours / theirs - 1:+.0%}] " if theirs else ""
+            st.markdown(f"{gap}:small[:gray[persistence: {plain(amount(theirs))}]]")
     note(ending(summary))
 
 

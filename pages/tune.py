@@ -129,8 +129,9 @@ def trials(search: Search) -> None:
     if not (found := best(search)):
         return
     with st.container(horizontal=True):
-        untouched = search.trials[0].error
-        gain = f"{found[1] / untouched - 1:+.1%}" if untouched else None
+        # A sweep that the defaults win knows their mean over seeds, which says more than the first trial.
+        untouched = found[1] if plan_of(search, found[0]) == search.defaults else search.trials[0].error
+        gain = f"{found[1] / untouched - 1:+.1%}" if untouched and untouched != found[1] else None
         st.metric(
             "Best on validation", plain(amount(found[1], unit)), gain, "inverse", delta_description="on the defaults"
         )

@@ -105,3 +105,9 @@ def test_names_stay_text_in_charts_and_reports(bench):
         assert "img src" in text and not set(text) & set("<>%$")
     report = report_html(bench, run)
     assert "&lt;img src=x" in report and "<img src=x" not in report and '<a href="//a.test' not in report
+
+
+def test_a_report_forecasts_from_the_newer_data_that_it_is_given(bench):
+    run = train(bench, weather(1100))
+    assert "<td>2018-01-05</td>" in report_html(bench, run)
+    assert "<td>2018-04-15</td>" in report_html(bench, run, weather(1200))

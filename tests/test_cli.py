@@ -44,6 +44,25 @@ def test_from_a_file_to_a_verdict_a_forecast_and_a_report(morrow, tmp_path):
     assert summary["sentence"] in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+def test_a_file_of_only_the_newer_readings_forecasts_like_the_whole_series(morrow, tmp_path):
+    whole = weather(1105).table
+    for name, table in {"old": whole[:1100], "new": whole[1100:], "whole": whole}.items():
+        table.to_csv(tmp_path / f"{name}.csv")
+    run = morrow("train old.csv --model regressor --json")["run"]
+    morrow(f"predict {run} new.csv --out joined.csv")
+    morrow(f"predict {run} whole.csv --out direct.csv")
+    assert (tmp_path / "joined.csv").read_bytes() == (tmp_path / "direct.csv").read_bytes()
+    whole[1100:][["min"]].to_csv(tmp_path / "narrow.csv")
+    assert "needs max" in morrow(f"predict {run} narrow.csv --out none.csv", exits=2)
+
+
+def test_newer_readings_in_another_unit_are_refused(morrow, tmp_path):
+    for unit in "CF":
+        weather().table.map(f"{{}}°{unit}".format).to_csv(tmp_path / f"{unit}.csv")
+    run = morrow("train C.csv --model regressor --json")["run"]
+    assert "in °F in the new data" in morrow(f"predict {run} F.csv --out ahead.csv", exits=2)
+
+
 def test_a_reader_that_stops_early_causes_no_traceback():
     with subprocess.Popen([*MORROW, "datasets"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as listing:
         listing.stdout.close()

@@ -8,7 +8,21 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.charts.style import ACTUAL, RULE, axis, bars, dots, faint, figure, level, line, plain, run_colour, titled
+from core.charts.style import (
+    ACTUAL,
+    RULE,
+    axis,
+    bars,
+    clock,
+    dots,
+    faint,
+    figure,
+    level,
+    line,
+    plain,
+    run_colour,
+    titled,
+)
 from core.evaluation.evidence import error_by
 from core.evaluation.result import PERSISTENCE, Result, Summary
 from core.findings import steps_of
@@ -40,8 +54,8 @@ def lead_chart(summaries: Mapping[str, Summary]) -> go.Figure:
         for number, (name, summary) in enumerate(summaries.items())
     ] + [
         line(_by_lead(rule.test.rmse_by_lead), name.capitalize(), RULE, dash=dash)
-        | (marked if first.plan.task.horizon == 1 else {})
-        for (name, rule), dash in zip(first.rules.items(), DASHES, strict=False)
+        | (marked | {"marker": {"symbol": symbol, "size": 9}} if first.plan.task.horizon == 1 else {})
+        for (name, rule), dash, symbol in zip(first.rules.items(), DASHES, ("square", "diamond", "x"), strict=False)
     ]
     y = axis(titled("RMSE", first.unit), rangemode="tozero")
     return figure(traces, "Error by lead, against the simple rules", lead_axis(first), y, 380)
@@ -87,6 +101,8 @@ def coverage_chart(summary: Summary, colour: str = run_colour(0)) -> go.Figure:
 
 def chance_chart(chances: pd.Series, title: str) -> go.Figure:
     x = axis(type="date", showgrid=False, hoverformat="")
+    if len(chances) <= 7:  # Plotly would put ticks between so few bars.
+        x["tickvals"] = clock(chances.index)
     y = axis("Chance (%)", range=[0, 100])
     return figure([bars(100 * chances, "Chance (%)", run_colour(0))], title, x, y, 260, showlegend=False)
 

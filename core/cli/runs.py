@@ -6,11 +6,13 @@ from pathlib import Path
 from core.cli.terminal import check_output, find, read, receipt, say, show, write
 from core.data.reading import File
 from core.data.tidy import to_csv
+from core.data.update import carried_on
 from core.data.windows import read_answers, read_windows
 from core.errors import Refusal
 from core.findings import against_answers, unseen_sentence
 from core.runs import archive
 from core.runs.executor import Executor
+from core.runs.importing import station_like
 from core.runs.ranking import run_table
 from core.runs.records import Data, Run
 from core.runs.store import Store
@@ -36,9 +38,15 @@ def predict(options: Namespace) -> None:
         raise Refusal("--answers scores a file of homework windows. Give that file as DATA.")
     dataset = None
     if path:
-        say(receipt(dataset := read([path], options).pick(options.series), whole=False))
+        reading = read([path], options)
+        own_station = run.data.about.series and not options.series and len(reading.datasets) > 1
+        dataset = station_like(reading, run.data) if own_station else reading.pick(options.series)
+        say(receipt(dataset, whole=False))
+        dataset = carried_on(bench.store.load(run.data), dataset)
     elif options.data:
         dataset = bench.store.load(find(Data, bench.store.datasets(), options.data))
+    elif any(data.id == run.data.id and data.table != run.data.table for data in bench.store.all(Data)):
+        say(f"{run.data.name} has grown since this run. To forecast from its new end, give {run.data.id} as DATA.")
     ahead = outlook(bench, run, dataset)
     for line in filter(None, (unseen_sentence(ahead, bench.store.result(run).summary), *ahead.notes)):
         say(line)

@@ -40,6 +40,8 @@ def _bench(options: Namespace, many_fits: bool) -> Iterator[Workbench]:
 
 def train(options: Namespace) -> None:
     check_output(options.backtest_out, options.data)
+    if options.out and options.backtest_out and options.out.resolve() == options.backtest_out.resolve():
+        raise Refusal("--out and --backtest-out name the same file. Give each its own.")
     if options.all_series and options.backtest_out:
         raise Refusal("--backtest-out writes one station's backtest. Pick it with --series, or use --out.")
     with _bench(options, options.all_series) as bench:

@@ -13,7 +13,11 @@ MAX_LAGS = 400
 
 def describe(dataset: Dataset) -> str:
     step, times, holes = dataset.about.step, dataset.times, gaps(dataset)
-    missing = f"{counted(len(holes), 'gap')} ({step.words(int(holes['steps'].sum()))})" if len(holes) else "no gaps"
+    if len(holes):
+        missing = f"{counted(len(holes), 'gap')} ({step.words(int(holes['steps'].sum()))})"
+    else:
+        gappy = sum(values.hasnans for _, values in dataset.table.items())
+        missing = f"gaps in {counted(gappy, 'column')}" if gappy else "no gaps"
     return (
         f"{counted(len(times), 'row')} from {step.stamp(times[0])} to {step.stamp(times[-1])}, "
         f"one every {step.words().removeprefix('1 ')}, {missing}"

@@ -49,4 +49,4 @@ class Step(BaseModel, frozen=True):
         """A time, no finer than this step needs."""
         if self.seconds < DAY:
             return f"{time:%Y-%m-%d %H:%M:%S}" if self.unit == "second" else f"{time:%Y-%m-%d %H:%M}"
-        return f"{time:%Y-%m}" if self.unit in ("month", "year") else f"{time:%Y-%m-%d}"
+        return time.strftime({"month": "%Y-%m", "year": "%Y"}.get(self.unit, "%Y-%m-%d"))

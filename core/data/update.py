@@ -1,5 +1,7 @@
 """Adding newer data to a dataset."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,6 +55,28 @@ def add_newer(old: Dataset, new: Dataset) -> Update:
     return Update(Dataset(about, fresh.where(has, before)), new_rows, revised, sentence)
 
 
+def carried_on(old: Dataset, new: Dataset) -> Dataset:
+    """The two joined, if the new readings take up where the old ones end. Otherwise the new ones alone."""
+    with suppress(Refusal):
+        update = add_newer(old, new)
+        overlap = int(new.table.loc[: old.times[-1]].count().sum())
+        follows = old.times[0] < new.times[0] <= old.about.step.after(old.times[-1], 1)[0] <= new.times[-1]
+        if follows and update.revised_readings <= overlap / 2:  # With more revised, it is another place.
+            joined = update.dataset.table
+            still_read = joined.loc[new.times[0] :].notna().any()
+            return Dataset(new.about.model_copy(update={"indicators": old.about.indicators}), joined.loc[:, still_read])
+    return new
+
+
+def check_units(old: Dataset, new: Dataset, columns: Iterable[str]) -> None:
+    for name in columns:
+        if old.unit(name) and new.unit(name) and not same_unit(old.unit(name), new.unit(name)):
+            raise Refusal(
+                f"{name} is in {old.unit(name)} in the dataset and in {new.unit(name)} in the new data. "
+                "Convert the new readings first."
+            )
+
+
 def _check_alike(old: Dataset, new: Dataset) -> None:
     shared = [name for name in old.targets if name in new.table]
     if not shared:
@@ -65,12 +89,7 @@ def _check_alike(old: Dataset, new: Dataset) -> None:
             f"The dataset has a step of {old.about.step.words()} and the new data one of {new.about.step.words()}. "
             "Resample the new data, or import them as a dataset of their own."
         )
-    for name in shared:
-        if old.unit(name) and new.unit(name) and not same_unit(old.unit(name), new.unit(name)):
-            raise Refusal(
-                f"{name} is in {old.unit(name)} in the dataset and in {new.unit(name)} in the new data. "
-                "Convert the new readings first."
-            )
+    check_units(old, new, shared)
     if old.about.series and new.about.series and not set(old.about.series) & set(new.about.series):
         raise Refusal(
             f"The dataset is of {listed(old.about.series)} and the new data are of {listed(new.about.series)}. "

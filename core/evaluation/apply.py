@@ -21,6 +21,7 @@ from core.models.features import OWN_SPANS, name_features, whole_windows
 from core.models.readings import Readings
 from core.models.rules import persistence
 
+POOR_COVERAGE = 0.7
 IMPORTANCE_ROWS = 10_000
 SETTLING_ROWS = 5_000
 """After so many rows, an LSTM's state no longer depends on where it started."""
@@ -130,6 +131,8 @@ def forecast(result: Result, dataset: Dataset) -> Outlook:
     notes = list(ended_inputs(dataset, plan.task))
     if not notes and not whole_windows(readings, plan.settings)[-1]:
         notes.append("The latest window has a gap, or is shorter than the look-back. Training means fill its holes.")
+    if (held := result.summary.coverage) is not None and held < POOR_COVERAGE:
+        notes.append(f"The band held only {held:.0%} of the test period's readings, so expect misses beyond it.")
     if np.isnan(upper).any():
         notes.append("Some leads have no band: none of their recent forecasts met a reading, so do not rely on them.")
     if plan.settings.train_on_all and result.summary.ending != "stopped":

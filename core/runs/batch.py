@@ -82,4 +82,7 @@ def verdicts(batch: Batch) -> pd.DataFrame:
 
 def forecasts(batch: Batch) -> pd.DataFrame:
     rows = [(station.name, *row) for station in batch.stations for row in station.forecast]
-    return pd.DataFrame(rows, columns=["station", *FORECAST]).astype(dict.fromkeys(FORECAST[1:], "float32"))
+    table = pd.DataFrame(rows, columns=["station", *FORECAST])
+    if table["time"].astype("str").str.endswith("T00:00:00").all():
+        table["time"] = pd.to_datetime(table["time"])
+    return table.astype(dict.fromkeys(FORECAST[1:], "float32"))

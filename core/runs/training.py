@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 import pandas as pd
 
 from core.data.dataset import Dataset
+from core.data.update import check_units
 from core.data.windows import Windows
 from core.evaluation.apply import Outlook
 from core.flags import choices_of
@@ -20,7 +21,8 @@ from core.settings import Plan
 
 def start_run(bench: Workbench, data: Data, planned: Plan, label: str = "", urgent: bool = True) -> Run:
     check(bench.store.load(data), planned)
-    name = f"{label or MODELS[planned.settings.model].label} {bench.store.count(Run) + 1}: {planned.task.target}"
+    subject = ", ".join([planned.task.target, *data.about.series[:1]])
+    name = f"{label or MODELS[planned.settings.model].label} {bench.store.count(Run) + 1}: {subject}"
 
     def train(run: Run, live: Live) -> None:
         live.total = planned.settings.epochs
@@ -42,6 +44,7 @@ def outlook(bench: Workbench, run: Run, dataset: Dataset | None = None, urgent: 
     work = partial(calls.outlook, bench.store.result(run))
     if dataset is None:
         return bench.run(work, run.data, Live(), urgent)
+    check_units(bench.store.load(run.data), dataset, run.plan.task.columns)
     return bench.workers.run(Call(work, dataset.about, describe(dataset).table), dataset.table, Live(), urgent)
 
 

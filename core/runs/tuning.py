@@ -113,7 +113,7 @@ def _attempt(bench: Workbench, search: Search, live: Live, knobs: Knobs) -> Tria
 def _rematch(bench: Workbench, search: Search, winner: Knobs, live: Live, pool: ThreadPoolExecutor) -> str:
     """The best of many trials was partly lucky. Seeds that took no part in the search show how much."""
     if plan_of(search, winner) == search.defaults:
-        return "No trial beat the untouched defaults on validation: keep them."
+        return "No other settings beat the untouched defaults on validation: keep them."
     seeds = REMATCH_SEEDS if search.seeded else [0]
     entries = [knobs | {"seed": seed} for knobs in (winner, {}) for seed in seeds]
     errors = [trial.error for trial in pool.map(partial(_attempt, bench, search, live), entries)]

@@ -49,10 +49,8 @@ def replay(run: Run, result: Result, colour: str) -> None:
     key = f"origin-{run.id}"
     st.session_state.setdefault(key, times[nearest_origin(result, times[backtest.test_start - 1])].to_pydatetime())
     misses = {
-        f"{step.stamp(miss['time'])}: said {amount(miss['predicted'])}, was {amount(miss['actual'], unit)}": miss[
-            "origin"
-        ]
-        for miss in worst_misses(backtest).to_dict("records")
+        f"{step.stamp(time)}: said {amount(said)}, was {amount(was, unit)}": origin
+        for origin, time, said, was in worst_misses(backtest)[["origin", "time", "predicted", "actual"]].to_numpy()
     }
 
     def go_to_miss() -> None:
@@ -60,17 +58,14 @@ def replay(run: Run, result: Result, colour: str) -> None:
             st.session_state[key] = origin.tz_localize(None).to_pydatetime()
 
     with st.container(horizontal=True):
-        within: dict[str, Any] = {
-            "min_value": first,
-            "max_value": last,
-            "format": "YYYY-MM-DD",
-            "key": key,
-            "width": 240,
-        }
+        # The value comes from the state. Left at its default of now, it would be refused as out of range.
+        within: dict[str, Any] = {"value": None, "min_value": first, "max_value": last, "format": "YYYY-MM-DD"}
         if step.seconds < DAY:
-            time = st.datetime_input("Origin", step=timedelta(seconds=max(step.seconds, 60)), **within)
+            time = st.datetime_input(
+                "Origin", step=timedelta(seconds=max(step.seconds, 60)), key=key, width=240, **within
+            )
         else:
-            time = st.date_input("Origin", **within)
+            time = st.date_input("Origin", key=key, width=240, **within)
         label = "Or one of the worst misses"
         st.selectbox(label, misses, None, key=f"miss-{run.id}", on_change=go_to_miss, placeholder="Choose", width=380)
     origin = nearest_origin(result, pd.Timestamp(str(time or first)))

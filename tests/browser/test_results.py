@@ -98,7 +98,7 @@ def test_a_search_shows_trials_outlives_a_refresh_stops_and_goes_to_train(visit,
 def test_a_sweep_ends_with_a_sentence_on_luck(visit):
     page = visit("/tune?mode=sweep&values=2,8&seeds=2")
     button(page, "Sweep").click()
-    expect(page.get_by_text(re.compile("luck of the seed|No trial beat"))).to_be_visible()
+    expect(page.get_by_text(re.compile("luck of the seed|No other settings beat"))).to_be_visible()
     assert until(lambda: drawn(chart(page, "Error against hidden size"), "Mean")) == [2, 8]
 
 
@@ -138,3 +138,13 @@ def test_names_stay_text_on_every_page(visit, store):
     button(page, "Search").click()
     expect(verdict(page)).to_be_visible()
     is_text()
+
+
+def test_every_tab_of_the_evidence_opens_for_an_hourly_run(visit):
+    page = visit("/train?data=beijing-pm25&model=blend&inputs=temperature&horizon=3&epochs=1")
+    press(page, "Train")
+    press(page, "See the evidence")
+    tabs = {"Error by lead": "Error by lead", "Errors": "Residuals", "What it uses": "Error added", "Loss": "Loss"}
+    for tab, title in (tabs | {"Replay": "The forecast made at 2014-01"}).items():
+        page.get_by_role("tab", name=tab, exact=True).click()
+        expect(chart(page, title)).to_be_visible()
