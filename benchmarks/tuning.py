@@ -4,8 +4,9 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
-from statistics import fmean, geometric_mean
+from statistics import fmean, geometric_mean, median
 
 from benchmarks.cases import Case, from_folders, samples, seconds, ten_years_of_days
 from core.evaluation.fit import fit
@@ -35,10 +36,10 @@ def search(bench: Workbench, case: Case, trials: int = TRIALS) -> Search:
 
 def speed(case: Case) -> bool:
     classic = fit(case.dataset, case.plan("classic-lstm", horizon=1)).summary.fit_seconds
-    with warm_bench(1, case) as bench:
-        one = seconds(lambda: search(bench, case), 3)
-    with warm_bench(2, case) as bench:
-        two = seconds(lambda: search(bench, case), 3)
+    with warm_bench(1, case) as single, warm_bench(2, case) as double:
+        # They take turns, as a shared machine's speed drifts.
+        turns = [[seconds(partial(search, bench, case)) for bench in (single, double)] for _ in range(7)]
+    one, two = map(median, zip(*turns, strict=True))
     print(
         f"{case.name}: {TRIALS} trials, the rematch and the winner's run take {two:.2f} s on two workers, as long as "
         f"{two / classic:.2f} classic-lstm runs. One worker takes {one:.2f} s, {one / two:.2f} times as long."

@@ -26,7 +26,8 @@ def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
     chances = chance(outlook, level, above).set_axis(outlook.table["time"])
     peak = f"highest at {summary.step.stamp(chances.idxmax())}: {chances.max():.0%}"  # type: ignore[arg-type]
     st.markdown(f"#### {plain(f'The chance of {event} is ' + (peak if chances.max() else 'near zero at every lead'))}")
-    picture, record = st.columns(2)
+    grid = st.grid(2, min_column_width=360)
+    picture, record = grid.cell(), grid.cell()
     with picture:
         chart(chance_chart(chances, f"Chance of {event}"), "chance")
     with record:
