@@ -87,7 +87,7 @@ def go_to(page: Page, name: str) -> None:
 
 
 def type_in(page: Page, label: str, text: object) -> None:
-    page.get_by_label(label, exact=True).fill(str(text))
+    page.get_by_label(label, exact=True).filter(visible=True).fill(str(text))
     page.keyboard.press("Enter")
     settle(page)
 

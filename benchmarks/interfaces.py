@@ -61,7 +61,7 @@ def training(page: Page) -> tuple[float, float]:
 
 
 def turn_knob(page: Page) -> None:
-    box = page.get_by_label("Hidden size, exactly")
+    box = page.get_by_role("spinbutton", name="Hidden size, exactly")
     box.fill(str(int(box.input_value()) + 1))
     page.keyboard.press("Enter")
 

@@ -91,8 +91,8 @@ def test_a_search_shows_trials_outlives_a_refresh_stops_and_goes_to_train(visit,
     search = store.all(Search)[0]
     best = min((trial for trial in search.trials if trial.error), key=lambda trial: trial.error)
     settings = search.defaults.settings.model_dump() | best.knobs
-    expect(page.get_by_label("Look-back, exactly")).to_have_value(str(settings["look_back"]))
-    expect(page.get_by_label("Hidden size, exactly")).to_have_value(str(settings["hidden_size"]))
+    expect(page.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value(str(settings["look_back"]))
+    expect(page.get_by_role("spinbutton", name="Hidden size, exactly")).to_have_value(str(settings["hidden_size"]))
 
 
 def test_a_sweep_ends_with_a_sentence_on_luck(visit):

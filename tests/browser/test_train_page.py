@@ -21,8 +21,8 @@ def test_upload_move_a_knob_train_watch_refresh_and_stop(visit, store, tmp_path)
     upload(page, tmp_path / "town.csv")
     press(page, "Train on this data")
     page.get_by_role("slider", name="Hidden size").press("ArrowLeft")
-    expect(page.get_by_label("Hidden size, exactly")).not_to_have_value("32")
-    hidden_size = int(page.get_by_label("Hidden size, exactly").input_value())
+    expect(page.get_by_role("spinbutton", name="Hidden size, exactly")).not_to_have_value("32")
+    hidden_size = int(page.get_by_role("spinbutton", name="Hidden size, exactly").input_value())
     type_in(page, "Epochs, exactly", 100_000)
     page.get_by_text("Early stopping", exact=True).click()
     settle(page)
@@ -55,9 +55,9 @@ def test_settings_survive_a_change_of_page_and_the_url_reproduces_them(visit):
     go_to(page, "Data")
     go_to(page, "Train")
     for each in (page, visit(page.url[page.url.index("/train") :])):
-        expect(each.get_by_label("Look-back, exactly")).to_have_value("9")
+        expect(each.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("9")
         expect(each.get_by_label("Horizon (days)", exact=True)).to_have_value("3")
-    expect(visit("/train").get_by_label("Look-back, exactly")).not_to_have_value("9")
+    expect(visit("/train").get_by_role("spinbutton", name="Look-back, exactly")).not_to_have_value("9")
 
 
 def test_the_back_button_leaves_a_page(visit):
@@ -73,10 +73,10 @@ def test_a_knob_turned_quickly_ends_where_it_was_left(visit):
     for _ in range(8):
         page.get_by_role("slider", name="Look-back").press("ArrowRight")
         page.wait_for_timeout(230)
-    expect(page.get_by_label("Look-back, exactly")).to_have_value("11")
+    expect(page.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("11")
     type_in(page, "Horizon (days)", 3)
     expect(verdict(page)).to_be_visible()
-    expect(page.get_by_label("Look-back, exactly")).to_have_value("11")
+    expect(page.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("11")
 
 
 def test_a_moved_knob_retrains_over_the_run_before(visit, store):
