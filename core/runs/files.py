@@ -67,7 +67,10 @@ def _parquet(table: pa.Table) -> bytes:
 
 
 def _arrow(content: bytes) -> pa.Table:
-    file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+    # Arrow gets a copy of its own: a thread of Arrow's that lets go of Python's bytes during exit aborts the process.
+    copy = pa.BufferOutputStream()
+    copy.write(content)
+    file = pq.ParquetFile(pa.BufferReader(copy.getvalue()), page_checksum_verification=True)
     if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
         raise ValueError("A small file claims a table that would fill the memory.")
     return file.read()
