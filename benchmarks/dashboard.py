@@ -13,6 +13,7 @@ from pathlib import Path
 
 import requests
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import TimeoutError as BrowserTimeout
 
 ROOT = Path(__file__).resolve().parents[1]
 MORROW = [sys.executable, str(ROOT / "__main__.py")]
@@ -94,10 +95,15 @@ def type_in(page: Page, label: str, text: object) -> None:
 
 def pick(page: Page, label: str, option: str) -> None:
     box = page.get_by_role("combobox", name=label, exact=True)
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
-    settle(page)
+    # The list now and then closes before the click lands, and is then opened again.
+    for _ in range(6):
+        box.click()
+        box.fill(option)
+        with suppress(BrowserTimeout):
+            page.get_by_role("option", name=option).first.click(timeout=10_000)
+            return settle(page)
+        box.blur()
+    raise LookupError(f"{label} has no option {option}.")
 
 
 def upload(page: Page, *paths: Path, box: int = 0) -> None:
