@@ -24,7 +24,7 @@ from core.models.rules import persistence
 POOR_COVERAGE = 0.7
 IMPORTANCE_ROWS = 10_000
 SETTLING_ROWS = 5_000
-"""After so many rows, an LSTM's state no longer depends on where it started."""
+"""After so many rows, an LSTM's state has forgotten where it started."""
 DAMAGED = "This run's weights are damaged, or do not match its settings. Export it again, or train it again."
 
 
