@@ -30,7 +30,15 @@ def showing(key: str, value: Any, change: Change) -> dict[str, Any]:
     versions = st.session_state.setdefault("versions", Counter())
     versions[key] += st.session_state.get(f"{key}-{versions[key]}", value) != value
     current = f"{key}-{versions[key]}"
-    return {"key": current, "on_change": lambda: change(st.session_state[current])}
+
+    def changed() -> None:
+        # Streamlit forgets what a replaced widget held, and so calls this when the browser sends that value once more.
+        nonlocal value
+        if st.session_state[current] != value:
+            value = st.session_state[current]
+            change(value)
+
+    return {"key": current, "on_change": changed}
 
 
 def select(key: str, label: str, names: Mapping[Any, str], value: Any, change: Change, **look: Any) -> None:

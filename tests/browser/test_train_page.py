@@ -56,7 +56,7 @@ def test_settings_survive_a_change_of_page_and_the_url_reproduces_them(visit):
     go_to(page, "Train")
     for each in (page, visit(page.url[page.url.index("/train") :])):
         expect(each.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("9")
-        expect(each.get_by_label("Horizon (days)", exact=True)).to_have_value("3")
+        expect(each.get_by_role("spinbutton", name="Horizon (days)")).to_have_value("3")
     expect(visit("/train").get_by_role("spinbutton", name="Look-back, exactly")).not_to_have_value("9")
 
 
@@ -70,10 +70,13 @@ def test_the_back_button_leaves_a_page(visit):
 
 def test_a_knob_turned_quickly_ends_where_it_was_left(visit):
     page = visit("/train?look_back=3&auto=true")
-    for _ in range(8):
-        page.get_by_role("slider", name="Look-back").press("ArrowRight")
-        page.wait_for_timeout(230)
+    slider = page.get_by_role("slider", name="Look-back")
+    slider.focus()
+    for turn in range(8):
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(220 + 15 * turn)
     expect(page.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("11")
+    expect(slider).to_be_focused()
     type_in(page, "Horizon (days)", 3)
     expect(verdict(page)).to_be_visible()
     expect(page.get_by_role("spinbutton", name="Look-back, exactly")).to_have_value("11")
