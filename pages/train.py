@@ -128,8 +128,6 @@ def train(data: Data, plans: list[Plan], earlier: list[Run]) -> list[Run]:
         desk.put(before=finished)
     desk.drop("batch")
     desk.put(run=[run.id for run in runs])
-    if live := bench().live(runs[0]):
-        live.heard.wait(0.1)  # The first point comes in milliseconds, and the next look at the run much later.
     return runs
 
 

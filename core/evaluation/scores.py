@@ -22,7 +22,8 @@ def errors_between(target: np.ndarray, predicted: np.ndarray, start: int, end: i
 
 
 def rms(errors: np.ndarray) -> float:
-    return float(np.sqrt(np.square(errors[~np.isnan(errors)], dtype=float).mean()))
+    known = errors[~np.isnan(errors)]
+    return float(np.sqrt(np.einsum("i,i", known, known, dtype=float) / len(known)))
 
 
 def per_lead(totals: np.ndarray, counts: np.ndarray, power: float = 1) -> list[float | None]:

@@ -4,15 +4,37 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
+from core.evaluation.result import Losses
 from core.evaluation.scores import rms
-from core.evaluation.split import scored
+from core.evaluation.split import scored, split_rows
 from core.models import MODELS
 from core.models.curve import Curve, Report
 from core.models.examples import Examples, Weights, answers, baseline, emphasis, feature_matrix, predict
 from core.models.features import name_features, whole_windows
 from core.models.readings import Readings
 from core.settings import Plan
+
+SAMPLE = 2_000
+
+
+def untrained_losses(actual: pd.Series, plan: Plan) -> Losses:
+    """The curves' first point, estimated from a sample, to show until a worker has the readings and reports it."""
+    target = actual.to_numpy(float)
+
+    def sample(start: int, end: int) -> tuple[np.ndarray, np.ndarray]:
+        """Some readings of a period, and the readings at the origins that forecast them."""
+        rows = start + np.flatnonzero(~np.isnan(target[start:end]))
+        rows = np.random.default_rng(0).choice(rows, min(len(rows), SAMPLE), replace=False)[:, None]
+        origins = rows - np.arange(1, plan.task.horizon + 1)
+        return target[rows], np.where(origins < 0, np.nan, target[origins.clip(0)])
+
+    validation_start, test_start = split_rows(pd.DatetimeIndex(actual.index), plan.task)
+    periods = sample(0, validation_start), sample(validation_start, test_start)
+    training, validation = (rms(readings - baseline(latest, plan)) for readings, latest in periods)
+    persistence = rms(np.subtract(*periods[1]))
+    return Losses(epochs=[0], training=[training], validation=[validation], persistence=persistence, best_epoch=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +63,13 @@ class Trainer:
         return self.between(0, end) & whole_windows(self.readings, self.plan.settings)[:, None]
 
     def rmse(self, trained: Trained, mask: np.ndarray) -> float:
-        found = trained.predicted[self.readings.origins] - baseline(self.readings, self.plan).astype(np.float32)
+        found = trained.predicted[self.readings.origins] - baseline(self.readings.latest, self.plan)
         return rms((found - self.answers)[mask])
 
     def on_split(self, validation_start: int, test_start: int, report: Report) -> Trained:
         training, validation = self.learnable(validation_start), self.between(validation_start, test_start)
-        latest = self.readings.values[0, self.readings.origins, None] - baseline(self.readings, self.plan)
-        curve = Curve(self.plan.settings, rms((self.answers - latest.astype(np.float32))[validation]), report)
+        held = self.readings.latest - baseline(self.readings.latest, self.plan)
+        curve = Curve(self.plan.settings, rms((self.answers - held)[validation]), report)
         return self.train(training, validation, curve, None)
 
     def again(self, first: Trained, training: np.ndarray) -> Trained | None:

@@ -35,14 +35,14 @@ class Examples:
     """How much each row counts in training. The mean is 1."""
 
 
-def baseline(readings: Readings, plan: Plan) -> np.ndarray:
+def baseline(latest: np.ndarray, plan: Plan) -> np.ndarray:
     """What each origin's answers are measured from: the latest reading, or zero."""
-    return readings.values[0, readings.origins, None] * (plan.settings.features == "engineered")
+    return latest * (plan.settings.features == "engineered")
 
 
 def answers(readings: Readings, plan: Plan) -> np.ndarray:
     future = ahead(readings.values[0].astype(np.float32), plan.task.horizon)[readings.origins]
-    return future - baseline(readings, plan).astype(np.float32)
+    return future - baseline(readings.latest, plan)
 
 
 def emphasis(y: np.ndarray, training: np.ndarray, plan: Plan) -> np.ndarray:
@@ -86,7 +86,7 @@ def predict(weights: Weights, readings: Readings, plan: Plan, x: np.ndarray | No
     if x is None:
         x, _ = feature_matrix(readings, plan, weights, lambda: None)
     found = MODELS[plan.settings.model].load().predict(weights, x, readings.stretch[readings.origins], plan.settings)
-    found += baseline(readings, plan).astype(np.float32)
+    found += baseline(readings.latest, plan)
     predicted = np.full((len(readings.stretch), plan.task.horizon), np.nan, np.float32)
     predicted[readings.origins] = np.clip(found, plan.task.floor, None)
     return predicted

@@ -105,8 +105,8 @@ def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor,
     coefficients = (weights["coefficients"].T / weights["scale"]).astype(np.float32)
     skip = x @ coefficients[1:] + coefficients[0]
     previews = 2 * skip[:, np.linspace(0, horizon - 1, min(PREVIEWS, horizon)).astype(int)]
-    both = torch.cat([torch.from_numpy(read), torch.from_numpy(previews)], dim=1).contiguous()
-    return both.clamp_(-4, 4), torch.from_numpy(skip)
+    both = np.ascontiguousarray(np.vstack([read.T, previews.T]).T)
+    return torch.from_numpy(both).clamp_(-4, 4), torch.from_numpy(skip)
 
 
 class Chunks:

@@ -47,6 +47,11 @@ class Readings:
         return np.flatnonzero(~np.isnan(self.values[0]))
 
     @cached_property
+    def latest(self) -> np.ndarray:
+        """The target's reading at each origin, as a column."""
+        return self.values[0, self.origins, None].astype(np.float32)
+
+    @cached_property
     def filled(self) -> np.ndarray:
         filled = self.values.copy()
         for column in filled:

@@ -1,8 +1,7 @@
 """Where fitting happens: here, in local workers or on a cluster, behind one call."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from threading import Event
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 import pandas as pd
@@ -38,12 +37,9 @@ class Live(Progress):
     """A job's progress, with its loss curves."""
 
     losses: Losses | None = None
-    heard: Event = field(default_factory=Event)
-    """Set once there are losses."""
 
     def report(self, losses: Losses) -> bool:
         self.losses, self.done = losses, losses.epochs[-1]
-        self.heard.set()
         return self.stop.is_set()
 
 

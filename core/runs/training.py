@@ -8,6 +8,7 @@ from core.data.dataset import Dataset
 from core.data.update import check_units
 from core.data.windows import Windows
 from core.evaluation.apply import Outlook
+from core.evaluation.training import untrained_losses
 from core.flags import choices_of
 from core.models import MODELS
 from core.plan import check, plan
@@ -20,15 +21,16 @@ from core.settings import Plan
 
 
 def start_run(bench: Workbench, data: Data, planned: Plan, label: str = "", urgent: bool = True) -> Run:
-    check(bench.store.load(data), planned)
+    dataset = bench.store.load(data)
+    check(dataset, planned)
+    live = Live(total=planned.settings.epochs, losses=untrained_losses(dataset.table[planned.task.target], planned))
     subject = ", ".join([planned.task.target, *data.about.series[:1]])
     name = f"{label or MODELS[planned.settings.model].label} {bench.store.count(Run) + 1}: {subject}"
 
     def train(run: Run, live: Live) -> None:
-        live.total = planned.settings.epochs
         bench.store.finish(run, bench.run(partial(calls.train, planned), data, live, urgent))
 
-    return bench.start(bench.store.begin(Run(name=name, data=data, plan=planned), data), train)
+    return bench.start(bench.store.begin(Run(name=name, data=data, plan=planned), data), train, live)
 
 
 def retrain_on_all(bench: Workbench, run: Run, data: Data) -> Run:

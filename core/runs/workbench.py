@@ -36,9 +36,9 @@ class Workbench:
         self._jobs: dict[str, tuple[threading.Thread, Live]] = {}
         self._closing = False
 
-    def start(self, job: J, work: Callable[[J, Live], object]) -> J:
+    def start(self, job: J, work: Callable[[J, Live], object], live: Live | None = None) -> J:
         """Do a job that is in the store already. `work` records its own success."""
-        live = Live()
+        live = live or Live()
 
         def attend() -> None:
             try:

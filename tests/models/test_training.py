@@ -9,6 +9,7 @@ from core.data.samples import load_sample
 from core.errors import Refusal
 from core.evaluation.apply import forecast
 from core.evaluation.fit import fit
+from core.evaluation.training import untrained_losses
 from core.plan import plan
 from tests.evaluation.series import changed, every_model, noise, part, run, same_weights, series
 from tests.made import ENDLESS, weather
@@ -26,6 +27,16 @@ def test_the_loss_starts_at_persistence_and_falls(model):
     assert losses.validation[0] == pytest.approx(summary.rules["persistence"].validation.rmse, rel=1e-5)
     assert losses.persistence == pytest.approx(losses.validation[0])
     assert min(losses.training) < 0.9 * losses.training[0]
+
+
+@pytest.mark.parametrize("features", ["engineered", "raw"])
+def test_the_first_point_is_estimated_closely_before_training(features):
+    sample = load_sample("beijing-pm25")
+    summary = run(sample, features=features, inputs=(), epochs=1, learning_rate=1e-6).summary
+    estimate, exact = untrained_losses(sample.table[summary.plan.task.target], summary.plan), summary.losses
+    assert [*estimate.training, *estimate.validation, estimate.persistence] == pytest.approx(
+        [exact.training[0], exact.validation[0], exact.persistence], rel=0.05
+    )
 
 
 @pytest.mark.parametrize(
