@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-import pandas as pd
+import pyarrow.parquet as pq
 
+from core.data.arrow import arrow_reader
 from core.data.dataset import About, Dataset, Source
 from core.data.step import Step
 from core.errors import Refusal
@@ -64,4 +65,5 @@ def load_sample(key: str) -> Dataset:
     if key not in SAMPLES:
         raise Refusal(f"There is no sample named {key}. Choose one of {', '.join(SAMPLES)}.")
     about = SAMPLES[key]
-    return Dataset(about, pd.read_parquet(FOLDER / f"{key}.parquet").asfreq(about.step.freq))
+    table = pq.ParquetFile(arrow_reader((FOLDER / f"{key}.parquet").read_bytes())).read().to_pandas()
+    return Dataset(about, table.asfreq(about.step.freq))

@@ -1,9 +1,11 @@
 import io
+import sys
 from datetime import time
 
 import pandas as pd
 import pytest
 
+from core.data.arrow import arrow_reader
 from core.data.reading import File
 from core.data.reading.grid import sample
 from core.errors import Refusal
@@ -137,3 +139,11 @@ def test_a_sample_of_a_column_in_several_pieces_keeps_each_cell_with_its_row():
     assert some.astype(int).tolist() == some.index.tolist()
     assert (some.name, some.index[0]) == ("x", 1)
     assert some.index[-1] > 8000
+
+
+def test_arrow_holds_none_of_pythons_bytes():
+    content = b"date,temp\n" * 100
+    before = sys.getrefcount(content)
+    reader = arrow_reader(content)
+    assert sys.getrefcount(content) == before
+    assert reader.read() == content

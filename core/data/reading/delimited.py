@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from core.data.arrow import arrow_reader
 from core.data.limits import check_size
 from core.data.reading.grid import Grid, cells_from
 from core.data.reading.kinds import Kind, kind
@@ -120,7 +121,7 @@ def _read_rows(content: bytes, separator: str, width: int, odd: dict[int, str] |
 
     names = [str(place) for place in range(width)]
     return pa.csv.read_csv(
-        pa.BufferReader(content),
+        arrow_reader(content),
         pa.csv.ReadOptions(column_names=names, use_threads=odd is None, block_size=2**22),
         pa.csv.ParseOptions(
             delimiter=separator,

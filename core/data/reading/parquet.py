@@ -4,6 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from core.data.arrow import arrow_reader
 from core.data.limits import MAX_UNPACKED_BYTES, check_size
 from core.data.reading.grid import Grid
 from core.errors import Refusal
@@ -12,7 +13,7 @@ from core.errors import Refusal
 def read_parquet(content: bytes) -> Grid:
     """As text like any other format, so that codes, stations and times are found in the same way."""
     try:
-        file = pq.ParquetFile(pa.BufferReader(content))
+        file = pq.ParquetFile(arrow_reader(content))
         check_size(file.metadata.num_rows, file.metadata.num_columns, "It")
         _check_unpacked(sum(file.metadata.row_group(each).total_byte_size for each in range(file.num_row_groups)))
         names = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]
