@@ -19,16 +19,17 @@ POLLUTANT = (
 )
 WATER = (
     r"\brain|rainfall|precip|snow|pluie|lluvia|chuva|pioggia|niederschlag|neerslag|schnee|neige|nieve|"
-    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|p0\di|ppt|rrr?|rr1|rsk|snwd)\b|prectot"
+    r"雨|降水|雪|강수|적설|осадк|\b(prcp|prec|p0\di|ppt|rrr?|rr1|rsk|snwd)\b|prectot|^pre( time| \d|$)"
 )
 WIND = r"wind|\bvent[o]?\b|viento|风|風|풍|ветр|gust"
 SPEED = (
     r"speed|gust|veloc|vitesse|geschwindigkeit|rajada|racha|rafale|风速|風速|风力|풍속|скорость|"
     r"\b(ws|wv|wspd|wspm|wdsp|awnd|gst|iws|ff|fg|fx|fm|wsf\w|ws\d+m|velmedia)\b"
 )
+SUNSHINE = r"sunshine|sonnenschein|zonneschijn|insola|日照|일조|\b(sdk|sq|tsun|sun)\b"
 OTHER_AMOUNT = (
-    r"humid(?!ex)|humed|\bumid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|sunshine|sonnenschein|insola|日照|일조|cloud|雲量|云量|"
-    r"deg(ree)? days|\b(rh|rh2m|rhum|relh|upm|sdk|tsun|sun|uv)\b"
+    rf"{SUNSHINE}|humid(?!ex)|humed|\bumid|feuchte|湿度|濕度|습도|влажн|visib|能见度|能見度|cloud|雲量|云量|"
+    r"deg(ree)? days|\b(rhx?|rh2m|rhum|relh|upm|uv)\b"
 )
 PRESSURE = r"press|presion|druck|baro|气压|氣壓|気圧|기압|давлен|\b(p|pres|slp|stp|mslp?|qnh|hpa|mbar|mb)\b"
 DIRECTION = (

@@ -153,3 +153,28 @@ def test_a_second_date_with_no_name_is_no_reading():
 )
 def test_what_spreadsheets_wrap_round_cells_and_rows_comes_off(header, row):
     assert holds(read(lines(header, row)), "temp")
+
+
+def one_after_the_other(name, first, second):
+    return lines(f"{name},date,temp", f"{first},{{t:%F}},{{v}}", DAYS[:20]), lines(
+        "", f"{second},{{t:%F}},{{v}}", DAYS[20:]
+    )
+
+
+@pytest.mark.parametrize("labels", [("101", "102"), ("A7", "B7")])
+@pytest.mark.parametrize("files", [1, 2])
+def test_stations_under_a_bare_id_stay_apart_though_their_periods_do_not_overlap(labels, files):
+    first, second = one_after_the_other("ID", *labels)
+    found = reading(first + second) if files == 1 else reading(first, "ID,date,temp\n" + second)
+    assert holds(found.pick(labels[0]), "temp", DAYS[:20])
+    assert holds(found.pick(labels[1]), "temp", DAYS[20:])
+
+
+def test_a_change_of_sensor_is_pointed_out():
+    dataset = read("".join(one_after_the_other("sensor id", 101, 102)))
+    assert len(dataset.table) == 40
+    assert "sensor id changes: 101, 102" in said(dataset, "Stations")
+
+
+def test_an_id_that_numbers_the_rows_is_no_station():
+    assert read(lines("ID,date,temp", "R{i},{t:%F},{v}")).about.receipt.clean

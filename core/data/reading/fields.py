@@ -14,6 +14,7 @@ from core.data.reading.codes import missing_codes
 from core.data.reading.keys import coded
 from core.data.reading.log import UNREADABLE, Log
 from core.data.reading.numbers import NOTHING, Numbers, read_numbers, split_pairs
+from core.data.reading.shorthand import without_shorthand
 from core.data.wording import counted, listed, shortened
 
 Fields = dict[str, np.ndarray | ExtensionArray]
@@ -66,7 +67,7 @@ class FieldReader:
             self.log.note(
                 "Missing codes", f"{code:.10g} taken as missing {counted(columns.total(), 'time')}, in {where}", True
             )
-        if not self._codes:
+        if not any(entry.topic == "Missing codes" for entry in self.log.entries):
             self.log.note("Missing codes", "None")
         self.log.decided["missing_codes"] = tuple(sorted(self._codes))
 
@@ -87,6 +88,8 @@ class FieldReader:
             if (found := values == code).any():
                 self._codes.setdefault(code, Counter())[name] += int(found.sum())
                 values = np.where(found, np.nan, values)
+        if given != ():
+            values = without_shorthand(values, cells, name, self.log)
         if unit := unit or unit_in(name) or numbers.unit:
             self.units[name] = unit
         return {name: values}

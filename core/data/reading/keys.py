@@ -63,10 +63,12 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     named = [name for name in cells.columns if _names_a_place(name, cells[name], crowded=repeat > 0.1)]
     columns = {name: coded(_unmerged(cells[name])) for name in named}
     keys = _separating(columns, moments) if repeat else []
+    # In the plural, a column lists the stations that one series was blended from.
+    sure = [name for name in named if says(name, names.STATION) and not names.is_named(name, "stations")]
+    bare = [] if sure else [name for name in named if _stands_for_station(name, columns[name][0])]
+    sure += bare[:1]
     if not keys:
         # Stations whose periods do not overlap are still not one series.
-        # In the plural, a column lists the stations that one series was blended from.
-        sure = [name for name in named if says(name, names.STATION) and not names.is_named(name, "stations")]
         keys = sure[:1] if all(1 < len(columns[name][1]) <= len(cells) / 3 for name in sure) else []
     if repeat and (other := _unnamed_key(cells.drop(columns=named), moments, [columns[name][0] for name in keys])):
         columns[other] = coded(cells[other])
@@ -77,7 +79,10 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
     if len(first) > MAX_SERIES:
         raise Refusal(f"It holds {len(first):,} stations, and Morrow reads up to {MAX_SERIES:,}. Export fewer.")
     if keys:
-        log.note("Stations", f"{len(first):,} series, told apart by {listed(keys)}", not set(keys) <= set(named))
+        guessed = not set(keys) <= set(named) or (not repeat and bool(bare))
+        log.note("Stations", f"{len(first):,} series, told apart by {listed(keys)}", guessed)
+    else:
+        _note_changes(columns, log)
     identifying = [
         name
         for name, (own, texts) in columns.items()
@@ -85,10 +90,27 @@ def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Station
         or (
             _groups(codes, own) == len(first)
             and not says(name, names.COORDINATE, names.HEIGHT)
-            and (len(texts) > 1 or says(name, names.STATION))
+            and (len(texts) > 1 or says(name, names.STATION) or name in bare)
         )
     ]
     return Stations(codes, [{name: columns[name][1][columns[name][0][row]] for name in identifying} for row in first])
+
+
+def _stands_for_station(name: str, codes: np.ndarray) -> bool:
+    """A bare ID or name, in a few long blocks. In many short ones, it numbers days or batches."""
+    blocks = np.count_nonzero(np.diff(codes)) + 1
+    return names.is_named(name, names.BARE_LABEL) and blocks == codes.max() + 1 <= min(
+        len(codes) / 3, len(codes) ** 0.5
+    )
+
+
+def _note_changes(columns: dict[str, tuple[np.ndarray, list[str]]], log: Log) -> None:
+    """A new sensor or position may be the same station or another, which only the user knows."""
+    for name, (codes, texts) in columns.items():
+        filled = [text for text in texts if text]
+        if len(filled) > 1 and np.count_nonzero(np.diff(codes)) < min(2 * len(texts), len(codes) / 3):
+            log.note("Stations", f"Read as one series, though {name} changes: {listed(filled, 4)}", True)
+            return
 
 
 def _names_a_place(name: str, cells: pd.Series, crowded: bool) -> bool:

@@ -37,6 +37,7 @@ PLACE = (
     r"地区|省份?|区县|縣市|지역)( (name|code|id|no|number|index))?$|"
     r"\b(id|code|codigo)$|^id\b|编号|編號|代码"
 )
+BARE_LABEL = r"id|name|place|town"
 COORDINATE = r"\b(lat|lon|lng|latitude?|longitude?|easting|northing)\b|^long$|经度|纬度|經度|緯度|위도|경도"
 HEIGHT = r"^(station )?(elev|elevation|alt|alti|altitude?|height|depth|level)( m| ft| cm)?$|海拔"
 FLAG = (
