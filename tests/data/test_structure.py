@@ -143,7 +143,8 @@ def test_a_row_for_each_day_and_item_with_a_column_for_each_hour(label):
     dataset = read(day_by_hour([label.format(hour) for hour in range(24)]))
     assert list(dataset.table) == ["PM2.5", "RAINFALL"]
     assert holds(dataset, "PM2.5", HOURS)
-    assert dataset.table["RAINFALL"].tolist() == ([0] * 23 + [-1]) * 3
+    assert dataset.table["RAINFALL"].tolist() == [0] * 72
+    assert "-1 read as 0, for a trace or none, in 3 cells" in said(dataset, "Numbers")
 
 
 def test_hours_from_1_to_24_end_at_the_next_midnight():

@@ -2,9 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.reading import read_files
 from core.data.update import add_newer
 from core.errors import Refusal
-from tests.data.files import HOURS, column_of, lines, read
+from tests.data.files import HOURS, as_file, column_of, lines, read
 
 OLD = column_of(["1,5", "2,", "3,7"], "temp (°C),rain")
 
@@ -61,3 +62,35 @@ def test_a_text_value_absent_from_the_new_data_is_zero_there():
     old = read(column_of([f"1,{wind}" for wind in "NNSSEE"], "x,wind"))
     new = read(column_of([f"1,{wind}" for wind in "NNSS"], "x,wind").replace("2021-01", "2021-02"))
     assert add_newer(old, new).dataset.table["wind=E"].tail(4).tolist() == [0] * 4
+
+
+def grown(old, text, series=None):
+    return add_newer(old, read_files([as_file(text)], onto=old.about).pick(series)).dataset.table
+
+
+@pytest.mark.parametrize(
+    ("step", "ahead"),
+    [("D", [0]), ("h", [0]), ("7D", [0]), ("MS", [0]), ("B", [0]), ("B", [0, 1, 2]), ("D", [0, 2]), ("h", [1, 4])],
+)
+def test_rows_too_few_to_show_a_step_take_the_datasets(step, ahead):
+    times = pd.date_range("2021-01-04", periods=30, freq=step)
+    newer = times[20:][ahead]
+    table = grown(read(lines("time,temp", "{t},{v}", times[:20])), lines("time,temp", "{t},7.5", newer))
+    assert table["temp"][20:].dropna().to_dict() == dict.fromkeys(newer, 7.5)
+
+
+def test_a_few_days_do_not_pass_for_hours():
+    with pytest.raises(Refusal, match="step of 1 hour"):
+        grown(read(lines("time,temp", "{t},{v}", HOURS)), "time,temp\n2021-01-04,1\n2021-01-05,2\n")
+
+
+def test_one_row_sets_the_indicators_of_its_text():
+    old = read(column_of([f"1,{wind}" for wind in "NNSSEE"], "x,wind"))
+    last = grown(old, "date,x,wind\n2021-01-07,2,S").iloc[-1]
+    assert last.to_dict() == {"x": 2, "wind=E": 0, "wind=N": 0, "wind=S": 1}
+
+
+@pytest.mark.parametrize(("hill", "vale"), [("Hill", "Vale"), ("101", "102")])
+def test_todays_readings_of_several_stations_stay_apart(hill, vale):
+    old = read(column_of([f"1,{vale}"] * 6, "temp,station"))
+    assert grown(old, f"date,temp,station\n2021-01-07,2,{hill}\n2021-01-07,8,{vale}\n", vale)["temp"].iloc[-1] == 8

@@ -1,6 +1,8 @@
 """The ways that a date and a time of day are written."""
 
 import re
+from contextlib import suppress
+from datetime import date
 from enum import IntEnum
 
 from core.data.quantities import plain
@@ -34,6 +36,7 @@ REWRITES = {
     r"^(\d\d):(\d\d):(\d{4})$": r"\1/\2/\3",
     r"^((?:18|19|20)\d\d)(\d\d)$": r"\1-\2",
     r"^(\d[\d./-]{7,9}(?:[ T][\d:]{4,8})?) (?:-|–|~|to) \d[\d./-]{7,9}(?:[ T][\d:]{4,8})?$": r"\1",
+    r"^(.*\d:\d\d) ?(?:[–—~]|to) ?\d\d?:[\d:]{2,5}$": r"\1",
     r"^(\d\d?:[\d:]{2,5}(?: ?[AaPp][Mm])?),? (\d{1,4}[./-]\d\d?[./-]\d{1,4})$": r"\2 \1",
     r"^\w{3} (\w{3}) +(\d\d?) ([\d:]{8}(?: [A-Z]{3,4})?) (\d{4})$": r"\1 \2 \4 \3",
     r"^(.* GMT[-+]\d{4}) \(.*\)$": r"\1",
@@ -77,6 +80,10 @@ def date_parts(text: str) -> tuple[Form, int, int, int]:
             return Form.DAY, year, month, day
         if month and (lengths == [4] or (lengths == [2] and text[-1].isdigit())):
             return Form.MONTH, numbers[0], month, 1
+    elif re.fullmatch(r"[12]\d{3}[- ]?W\d\d?(-[1-7])?", text):
+        with suppress(ValueError):
+            found = date.fromisocalendar(*[*numbers, 1][:3])
+            return Form.DAY, found.year, found.month, found.day
     elif lengths == [8] and text.isdigit():
         return Form.DAY, numbers[0] // 10_000, numbers[0] // 100 % 100, numbers[0] % 100
     elif len(digits) == 3 and re.fullmatch(DAYS[1], text):

@@ -100,7 +100,8 @@ def _with_indicators(frames: list[pd.DataFrame], log: Log) -> tuple[pd.DataFrame
             columns[str(name)] = column.to_numpy()
             continue
         codes, texts = pd.factorize(column)
-        if not 1 < len(texts) <= len(column) / 2 and not log.keeps(str(name)):
+        known = log.onto is not None and any(each.startswith(f"{name}=") for each in log.onto.indicators)
+        if not 1 < len(texts) <= len(column) / 2 and not log.keeps(str(name)) and not known:
             log.leave_out(str(name), "Text that never changes" if len(texts) < 2 else "Text with many values")
             continue
         log.note("Text", f"{name} became a column of 0 and 1 for each of {listed(sorted(texts))}")
@@ -123,7 +124,9 @@ def _without_repeats(table: pd.DataFrame, indicators: list[str], log: Log) -> pd
     repeated = table.index.duplicated(keep=False)
     clashes = _clashes(table[repeated].drop(columns=indicators))
     first = as_times(clashes if len(clashes) else table.index[repeated])[0]
-    if len(clashes) > max(3, table.index.nunique() / 5) and not log.options.resample:
+    # Three days of hours whose time of day was not understood clash at only three times, but in every row.
+    crowded = table.index.isin(clashes).sum() > max(8, 0.9 * len(table))
+    if (crowded or len(clashes) > max(3, table.index.nunique() / 5)) and not log.options.resample:
         raise Refusal(
             f"{counted(len(clashes), 'time')} come more than once with different readings, first {first}, and no "
             "column tells those rows apart. Add a column with the station or the time of day, choose the time "

@@ -59,10 +59,13 @@ def _comes_in_turn(cells: pd.Series, seconds: np.ndarray) -> bool:
 
 def find_stations(cells: pd.DataFrame, moments: np.ndarray, log: Log) -> Stations:
     """`moments` are equal for rows of the same time and parameter."""
-    repeat = 1 - _groups(moments) / len(cells)
-    named = [name for name in cells.columns if _names_a_place(name, cells[name], crowded=repeat > 0.1)]
+    times = _groups(moments)
+    repeat = 1 - times / len(cells)
+    # Rows of several stations give each a few rows at least, unless the file is of a single time.
+    share = 1 if times == 1 else 0.5
+    named = [name for name in cells.columns if _names_a_place(name, cells[name], share * (repeat > 0.1))]
     columns = {name: coded(_unmerged(cells[name])) for name in named}
-    keys = _separating(columns, moments) if repeat else []
+    keys = _separating(columns, moments, share) if repeat else []
     # In the plural, a column lists the stations that one series was blended from.
     sure = [name for name in named if says(name, names.STATION) and not names.is_named(name, "stations")]
     bare = [] if sure else [name for name in named if _stands_for_station(name, columns[name][0])]
@@ -113,7 +116,8 @@ def _note_changes(columns: dict[str, tuple[np.ndarray, list[str]]], log: Log) ->
             return
 
 
-def _names_a_place(name: str, cells: pd.Series, crowded: bool) -> bool:
+def _names_a_place(name: str, cells: pd.Series, share: float) -> bool:
+    """`share` is the most that the numbers of interleaved stations can be of the rows."""
     position = says(name, names.COORDINATE, names.HEIGHT)
     label = says(name, names.STATION) or (says(name, names.PLACE) and not says(name, names.SKY, "method|parameter"))
     if not (position or label) or says(name, names.FLAG) or (texts := sample(cells)).empty:
@@ -124,15 +128,13 @@ def _names_a_place(name: str, cells: pd.Series, crowded: bool) -> bool:
     filled = cells[cells != ""]
     in_blocks = filled.ne(filled.shift()).sum() == filled.nunique() <= max(1, len(cells) / 3)
     whole = position or not texts.str.fullmatch(r"-?\d+[.,]\d*[1-9]\d*").any()
-    return (
-        whole and not is_quantity(name) and (in_blocks or position or (crowded and texts.nunique() <= len(texts) / 2))
-    )
+    return whole and not is_quantity(name) and (in_blocks or position or texts.nunique() <= share * len(texts))
 
 
-def _separating(columns: dict[str, tuple[np.ndarray, list[str]]], moments: np.ndarray) -> list[str]:
+def _separating(columns: dict[str, tuple[np.ndarray, list[str]]], moments: np.ndarray, share: float) -> list[str]:
     """As few of the columns as separate the rows as well as all of them do."""
     keys: list[str] = []
-    usable = {name: codes for name, (codes, texts) in columns.items() if 1 < len(texts) <= len(codes) / 2}
+    usable = {name: codes for name, (codes, texts) in columns.items() if 1 < len(texts) <= share * len(codes)}
     while usable:
         gains = {name: _groups(moments, codes) - _groups(moments) for name, codes in usable.items()}
         best = max(gains, key=lambda name: (gains[name], -len(columns[name][1])))

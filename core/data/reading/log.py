@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.data.dataset import About
 from core.data.options import ReadOptions
 from core.data.receipt import Entry
 from core.data.wording import listed
@@ -25,6 +26,8 @@ class Log:
     decided: dict[str, Any] = field(default_factory=dict)
     left_out: dict[str, list[str]] = field(default_factory=dict)
     """Column names by the reason."""
+    onto: About | None = None
+    """The dataset that the file is to be added to."""
 
     def note(self, topic: str, text: str, notable: bool = False) -> None:
         self.entries.append(Entry(topic=topic, text=text, notable=notable))

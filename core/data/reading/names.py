@@ -5,8 +5,9 @@ import re
 from core.data.quantities import plain, says
 
 PARTS = {
-    "year": r"year|yr|yy|yyyy|y|ano|anno|annee|an|jahr|jaar|rok|年|年份|년|연도|год",
+    "year": r"(iso )?year|yr|yy|yyyy|y|ano|anno|annee|an|jahr|jaar|rok|年|年份|년|연도|год",
     "month": r"month|mnth|mon|mo|mm|m|mes|mois|monat|maand|mese|月|月份|월|месяц",
+    "week": r"(iso |calendar )?week( ?(number|num|no|of ?year))?|wk|kw|(kalender)?woche|semana|semaine|周次|週次",
     "day": r"day|dy|dd|da|d|day of month|dia|jour|tag|dag|giorno|日|일|день",
     "day of year": r"doy|day of year|dayofyear|julian day|jday|yday",
     "clock": r"hour|hr|hh|h|hhmm|hh mm( ss)?|hrmn|time|time of day|hora|horario|heure|ora|uur|stunde|uhrzeit|zeit|tijd|"
@@ -17,7 +18,7 @@ PARTS = {
 ZONE_WORDS = r"\b(utc|gmt|lst|local|standard|time zone|obs|observation|start|[a-z]{1,2}[sd]t|cet|mez|24)\b"
 TIME = (
     r"\b(date|time|datetime|timestamp|stamp|data|fecha|datum|zeit|zeitstempel|epoch|unix|period|dt|ds|utc)\b|"
-    r"\b(yyyy|aaaa)|日期|时间|時間|年月|日時|日付|일시|날짜|дата"
+    r"\b(yyyy|aaaa)|decimal year|日期|时间|時間|年月|日時|日付|일시|날짜|дата"
 )
 DATE = r"\b(date|datum|fecha|yymmdd|ddmmyy(yy)?|mmddyy(yy)?)\b|日期|日付|날짜|дата"
 OTHER_TIME = r"updat|chang|creat|modif|publi|download|retriev|issue|insert|sunrise|sunset|\b(end|to|fin|ende)\b"

@@ -55,8 +55,11 @@ class Reading:
         raise Refusal(f"{problem}. Choose one (--series): {listed(choices, 30)}.")
 
 
-def read_files(files: Sequence[File], options: ReadOptions = DECIDE_ALL) -> Reading:
-    """Several files are joined in time, station by station."""
+def read_files(files: Sequence[File], options: ReadOptions = DECIDE_ALL, onto: About | None = None) -> Reading:
+    """Several files are joined in time, station by station.
+
+    `onto` is the dataset that they will be added to, if any. It lends its step to rows too few to show their own.
+    """
     if not files:
         raise Refusal("Choose a file to read.")
     check_bytes("The upload" if len(files) > 1 else files[0].name, sum(len(file.content) for file in files))
@@ -68,7 +71,7 @@ def read_files(files: Sequence[File], options: ReadOptions = DECIDE_ALL) -> Read
     entries = _entries(files, sheets)
     datasets, skipped, cells = [], [], 0
     for series, parts in stations.items():
-        if dataset := _dataset(files, series, parts, len(stations) > 1, Log(options, list(entries))):
+        if dataset := _dataset(files, series, parts, len(stations) > 1, Log(options, list(entries), onto=onto)):
             datasets.append(dataset)
             cells += dataset.table.size
         else:
@@ -122,7 +125,7 @@ def _dataset(
     files: Sequence[File], series: tuple[str, ...], parts: list[Records], several: bool, log: Log
 ) -> Dataset | None:
     joined = join(parts, log)
-    if len(joined.table) < 2:
+    if len(joined.table) < (1 if log.onto else 2):
         return None
     table, step = on_a_step(joined.table.rename(columns={"time": "time 2"}), joined.indicators, log)
     for name in table.columns[table.isna().all()]:

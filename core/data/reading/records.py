@@ -11,6 +11,7 @@ from core.data.reading import names
 from core.data.reading.columns import reading_columns
 from core.data.reading.fields import FieldReader, Fields
 from core.data.reading.grid import Table, sample
+from core.data.reading.hour_ranges import with_range_starts
 from core.data.reading.keys import coded, combined, find_parameter, find_stations
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
@@ -35,7 +36,7 @@ class Records:
 
 
 def read_records(table: Table, separator: str, log: Log) -> list[Records]:
-    cells = with_plain_times(dates_down(table.cells, log))
+    cells = with_plain_times(with_range_starts(dates_down(table.cells, log), log))
     cells, roles = unfold(cells, find_time_columns(cells, log), log)
     if cells.empty:
         raise Refusal("Its rows hold no readings. Export it again.")

@@ -33,12 +33,12 @@ def on_a_step(table: pd.DataFrame, indicators: list[str], log: Log) -> tuple[pd.
     seconds = table.index.to_numpy()
     if log.options.resample:
         step = parse_step(log.options.resample)
-        if step.seconds < 0.9 * np.diff(seconds).min():
+        if len(seconds) > 1 and step.seconds < 0.9 * np.diff(seconds).min():
             raise Refusal(
                 f"A step of {step.words()} is finer than the readings. Resample to a longer one, or not at all."
             )
         rows, table = len(table), averaged(table, _floored(seconds, step), indicators)
-        if len(table) < 2:
+        if len(table) < 2 and not log.onto:
             raise Refusal(f"A step of {step.words()} would leave one row. Resample to a shorter one.")
         log.note(
             "Step",
@@ -46,7 +46,7 @@ def on_a_step(table: pd.DataFrame, indicators: list[str], log: Log) -> tuple[pd.
             True,
         )
     else:
-        step, slots = _found(seconds)
+        step, slots = (log.onto and _lent(seconds, log.onto.step)) or _found(seconds)
         log.note("Step", step.words())
         table = _moved(table, slots, step, log)
     times = as_times(table.index)
@@ -84,6 +84,21 @@ def _floored(seconds: np.ndarray, step: Step) -> np.ndarray:
 
 def _commonest(values: np.ndarray) -> int:
     return int(pd.Series(values).mode().iloc[0])
+
+
+def _lent(seconds: np.ndarray, step: Step) -> tuple[Step, np.ndarray] | None:
+    """The step of the dataset that the rows carry on, where they fit it and are too few to show another."""
+    days, gaps = seconds // DAY, np.diff(seconds)
+    if step.unit == "business day":
+        fits = ((days + 3) % 7 < 5).all() and not (gaps % DAY).any() and (len(gaps) < 3 or gaps.min() == DAY)
+        return (step, seconds) if fits else None
+    if step.unit in ("month", "year"):
+        return None if len(gaps) else (step, _floored(seconds, Step(unit="month")))
+    # Rows whole days apart are daily means, not hours with gaps between them.
+    daily = step.seconds < DAY and len(gaps) and not (gaps % DAY).any()
+    return (
+        None if len(gaps) > 2 or daily or (gaps % step.seconds).any() or (gaps >= 28 * DAY).any() else (step, seconds)
+    )
 
 
 def _found(seconds: np.ndarray) -> tuple[Step, np.ndarray]:

@@ -19,6 +19,7 @@ COUNTS = {
     "seconds since 1970, in UTC": (1e8, 4e9, 1, 0),
     "milliseconds since 1970, in UTC": (1e11, 4e12, 1e-3, 0),
 }
+DECIMAL_YEARS = "months as decimal years"
 UTC_NAMES = {"Z": 0, "UTC": 0, "GMT": 0}
 # Some of these mean another zone elsewhere, so they count only where a file changes between two of them.
 ZONE_HOURS = UTC_NAMES | {
@@ -82,5 +83,8 @@ def _offset(zone: str, alone: bool) -> float:
 def counted_from(cells: pd.Series) -> str:
     """What a column of numbers counts, if it can be a count of time."""
     values = as_floats(sample(cells))
+    years = np.unique(values[(values > 1600) & (values < 2200)])
+    if len(years) > 2 and (np.abs(np.diff(years) - 1 / 12) < 0.011).mean() > 0.8:
+        return DECIMAL_YEARS
     fits = (name for name, (low, high, *_) in COUNTS.items() if ((values > low) & (values < high)).mean() > 0.9)
     return next(fits, "") if len(values) else ""

@@ -19,7 +19,14 @@ from core.errors import Refusal
 Roles = dict[str, str]
 """Column names by what they tell: `date`, `count`, or one of the parts in `names.PARTS`."""
 
-RANGES = {"month": (1, 12), "day": (1, 31), "day of year": (1, 366), "minute": (0, 59), "second": (0, 59)}
+RANGES = {
+    "month": (1, 12),
+    "week": (0, 53),
+    "day": (1, 31),
+    "day of year": (1, 366),
+    "minute": (0, 59),
+    "second": (0, 59),
+}
 
 
 def find_time_columns(cells: pd.DataFrame, log: Log) -> Roles:
@@ -127,6 +134,8 @@ def _named_parts(cells: pd.DataFrame) -> Roles:
     if not month:
         if not all_within(cells[year], FIRST_YEAR, LAST_YEAR):
             return {}
+        if not day and (week := _named(cells, "week", names)) and cells[week].nunique() > 1:
+            return {"year": year, "week": week}
         months_across = sum(map(bool, map(month_named, names))) >= 12
         return {"year": year, "day": day} if day and months_across else {"year": year}
     return {"year": year, "month": month} | ({"day": day} if day else {})

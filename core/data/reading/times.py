@@ -12,7 +12,7 @@ from core.data.reading.date_order import choose_order, days_since_1970, in_order
 from core.data.reading.dates import Form, month_named
 from core.data.reading.grid import as_floats, filled_down
 from core.data.reading.log import Ambiguous, Log
-from core.data.reading.stamps import COUNTS, Stamps, counted_from, split_stamps
+from core.data.reading.stamps import COUNTS, DECIMAL_YEARS, Stamps, counted_from, split_stamps
 from core.data.reading.time_columns import Roles
 from core.data.step import DAY
 from core.data.wording import counted, shortened
@@ -57,7 +57,9 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
     example = int(unreadable.argmin())
     read_as = str(pd.Timestamp(seconds[example], unit="s")).removesuffix(":00").removesuffix(" 00:00")
     shown = written(example) + f" for {read_as}" * (form != ISO)
-    log.note("Time", f"{', '.join(roles.values())} ({form}), such as {shown}", notable="count" in roles)
+    log.note(
+        "Time", f"{', '.join(roles.values())} ({form}), such as {shown}", notable=bool({"count", "week"} & set(roles))
+    )
     return _at_one_offset(seconds, offsets, log)
 
 
@@ -66,11 +68,15 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
     no_offsets = np.full(len(next(iter(columns.values()))), np.nan)
     if "count" in columns:
         form = counted_from(columns["count"])
-        low, high, length, zero = COUNTS[form]
         counts = as_floats(columns["count"])
+        if form == DECIMAL_YEARS:
+            # The start of a month, once rounded, may fall just short of it.
+            year, month = np.divmod(np.floor(counts * 12 + 0.15), 12)
+            return days_since_1970(year, month + 1, np.ones(len(year))) * DAY, no_offsets, form
+        low, high, length, zero = COUNTS[form]
         return np.where((counts > low) & (counts < high), counts * length + zero, np.nan), no_offsets, form
     if "date" not in columns:
-        return _from_parts(columns) * DAY, no_offsets, "in parts"
+        return _from_parts(columns) * DAY, no_offsets, "ISO weeks" if "week" in columns else "in parts"
     try:
         # By far the commonest form, and Arrow reads it ten times faster.
         return pa.array(columns["date"]).cast(pa.timestamp("s")).to_numpy(False).astype(float), no_offsets, ISO
@@ -107,6 +113,12 @@ def _from_parts(columns: dict[str, pd.Series]) -> np.ndarray:
     if "day of year" in columns:
         days = days_since_1970(year, ones, ones) + as_floats(columns["day of year"]) - 1
         return np.where(days <= days_since_1970(year, 12 * ones, 31 * ones), days, np.nan)
+    if "week" in columns:
+        # The first ISO week is the one with 4 January in it.
+        fourths = (days_since_1970(each, ones, 4 * ones) for each in (year, year + 1))
+        first, following = (fourth - (fourth + 3) % 7 for fourth in fourths)
+        days = first + 7 * (as_floats(columns["week"]) - 1)
+        return np.where((days >= first) & (days < following), days, np.nan)
     month, day = (as_floats(columns[part]) if part in columns else ones for part in ("month", "day"))
     if np.isnan(month).any():
         codes, words = pd.factorize(columns["month"])
