@@ -1,5 +1,6 @@
 """A result in words and small tables, the same on a page, in a terminal and in a report."""
 
+from math import floor, log10
 from statistics import fmean
 
 import pandas as pd
@@ -64,8 +65,11 @@ def score_table(summary: Summary) -> pd.DataFrame:
 
 def forecast_sentence(outlook: Outlook, summary: Summary) -> str:
     time, predicted, lower, upper = outlook.table.iloc[0]
-    band = "" if pd.isna(lower) else f", likely {amount(lower)} to {amount(upper)}"
-    return f"{summary.plan.task.target} for {summary.step.stamp(time)}: {amount(predicted, summary.unit)}{band}"
+    # Figures beyond the first two of the usual miss would be noise.
+    decimals = min(max(1 - floor(log10(summary.validation.mae or 1)), 0), 12)
+    value, low, high = (f"{each:z,.{decimals}f}" for each in (predicted, lower, upper))
+    band = "" if pd.isna(lower) else f", likely {low} to {high}"
+    return f"{summary.plan.task.target} for {summary.step.stamp(time)}: {f'{value} {summary.unit}'.strip()}{band}"
 
 
 def unseen_sentence(outlook: Outlook, summary: Summary) -> str:

@@ -31,7 +31,7 @@ from pages.widgets.limits import limits, pick_limit
 from pages.widgets.results import pick_lead
 from pages.widgets.server import bench, store
 from pages.widgets.text import error, figures, note, plain, refusals, verdict
-from pages.widgets.upload import overrides, receipt_lines, show_trouble, upload_box
+from pages.widgets.upload import Upload, overrides, receipt_lines, show_trouble, upload_box
 
 
 def page() -> None:
@@ -75,8 +75,10 @@ def pick_run(run: Run, finished: list[Run]) -> None:
 def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
     verdict(store().result(run).summary)
     with options:
-        saved = pick_data(run)
+        picker = st.container()
         upload = upload_box("Or forecast from a file", "ahead", "Newer data, or the PM2.5 homework's test file.")
+        with picker:
+            saved = pick_data(run, upload)
     if len(upload.files) == 1 and (windows := read_windows(upload.files[0])):
         homework(run, windows, options)
         return
@@ -89,18 +91,22 @@ def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
         ):
             receipt_lines(dataset.about.receipt)
             overrides(upload)
-        dataset = carried_on(store().load(run.data), dataset)
-        ahead(run, finished, describe(dataset), dataset, options)
+        if run.data.table not in upload.joined:
+            dataset = carried_on(store().load(run.data), dataset)
+            upload.joined = {run.data.table: (describe(dataset), dataset)}
+        ahead(run, finished, *upload.joined[run.data.table], options)
     elif not upload.files:
         ahead(run, finished, saved, store().load(saved), options)
 
 
-def pick_data(run: Run) -> Data:
+def pick_data(run: Run, upload: Upload) -> Data:
     """The run's dataset as it stands today, or another with the same step."""
     alike = {data.id: data for data in store().datasets() if data.about.step == run.data.about.step}
     datasets = {run.data.id: run.data} | alike
-    data = datasets.get(desk.one(f"from-{run.id}"), datasets[run.data.id])
-    select("from", "Forecast from", labels(datasets.values()), data.id, lambda id: desk.put(**{f"from-{run.id}": id}))
+    key = f"from-{run.id}"
+    data = datasets.get(desk.one(key), datasets[run.data.id])
+    names = {data.id: "The file below"} if upload.files else labels(datasets.values())
+    select("from", "Forecast from", names, data.id, lambda id: desk.put(**{key: id}), disabled=bool(upload.files))
     return data
 
 

@@ -212,6 +212,7 @@ def learning(run: Run, before: Run | None) -> None:
     if summary:
         with numbers:
             scores(summary)
+    st.caption(plain(ending(summary)) if summary else "&nbsp;")
 
 
 def scores(summary: Summary) -> None:
@@ -221,8 +222,7 @@ def scores(summary: Summary) -> None:
             label = f"Test {name}, all leads" if summary.plan.task.horizon > 1 else f"Test {name}"
             st.metric(label, plain(amount(ours, summary.unit)))
             gap = f":{'green' if ours < theirs else 'red'}-badge[{ours / theirs - 1:+.0%}] " if theirs else ""
-            st.markdown(f"{gap}:small[:gray[persistence: {plain(amount(theirs))}]]")
-    note(ending(summary))
+            st.markdown(f"{gap}:small[:gray[persistence:&nbsp;{plain(amount(theirs))}]]")
 
 
 page()

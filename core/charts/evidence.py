@@ -21,8 +21,10 @@ from core.charts.style import (
     line,
     plain,
     run_colour,
+    time_axis,
     titled,
 )
+from core.data.step import DAY, Step
 from core.evaluation.evidence import error_by
 from core.evaluation.result import PERSISTENCE, Result, Summary
 from core.findings import steps_of
@@ -99,12 +101,13 @@ def coverage_chart(summary: Summary, colour: str = run_colour(0)) -> go.Figure:
     return figure(traces, title, lead_axis(summary), y, shapes=[level(80, "Aim")])
 
 
-def chance_chart(chances: pd.Series, title: str) -> go.Figure:
-    x = axis(type="date", showgrid=False, hoverformat="")
+def chance_chart(chances: pd.Series, step: Step, title: str) -> go.Figure:
+    x, trace = time_axis(), bars(100 * chances, "Chance (%)", run_colour(0))
     if len(chances) <= 7:  # Plotly would put ticks between so few bars.
-        x["tickvals"] = clock(chances.index)
-    y = axis("Chance (%)", range=[0, 100])
-    return figure([bars(100 * chances, "Chance (%)", run_colour(0))], title, x, y, 260, showlegend=False)
+        form = {"year": "%Y", "month": "%b %Y"}.get(step.unit, "%H:%M" if step.seconds < DAY else "%b %-d")
+        x |= {"tickvals": clock(chances.index), "tickformat": form}
+        trace |= {"texttemplate": "%{y:.0f}%", "textposition": "outside", "cliponaxis": False}
+    return figure([trace], title, x, axis("Chance (%)", range=[0, 100]), 290, showlegend=False)
 
 
 def ranking_chart(values: pd.Series, title: str, label: str, colour: str = run_colour(0)) -> go.Figure:

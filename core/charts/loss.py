@@ -18,7 +18,7 @@ def _curve(losses: Losses, values: list[float], name: str, colour: str, **style:
     return trace | {"x": losses.epochs, "y": values}
 
 
-def _chart(traces: list[Trace], unit: str, last: int, rule: float | None) -> go.Figure:
+def _chart(traces: list[Trace], unit: str, last: int, rule: float | None, title: str, height: int) -> go.Figure:
     """The axes are fixed here, so that they hold still while the curves ease in."""
     values = np.concatenate([[rule] if rule else [], *(trace["y"] for trace in traces)])
     values = values[values > 0] if (values > 0).any() else np.ones(1)
@@ -26,7 +26,7 @@ def _chart(traces: list[Trace], unit: str, last: int, rule: float | None) -> go.
     y = axis(titled("RMSE", unit), type="log" if wide else "linear", range=padded(np.log10(values) if wide else values))
     y["minorloglabels"] = "complete"
     shapes = [level(rule, "Persistence")] if rule else []
-    return figure(traces, "Loss", axis("Epoch", range=[-last / 100, last * 1.01]), y, 290, shapes=shapes)
+    return figure(traces, title, axis("Epoch", range=[-last / 100, last * 1.01]), y, height, shapes=shapes)
 
 
 def loss_chart(losses: Losses | None, unit: str, epochs: int, before: Losses | None = None) -> go.Figure:
@@ -42,7 +42,7 @@ def loss_chart(losses: Losses | None, unit: str, epochs: int, before: Losses | N
         ]
     last = growing_end(max((each.epochs[-1] for each in (losses, before) if each), default=0), epochs, 10)
     shown = losses or before
-    return _chart(traces, unit, last, shown.persistence if shown else None)
+    return _chart(traces, unit, last, shown.persistence if shown else None, "Loss", 290)
 
 
 def losses_chart(curves: Mapping[str, Losses], unit: str) -> go.Figure:
@@ -55,5 +55,5 @@ def losses_chart(curves: Mapping[str, Losses], unit: str) -> go.Figure:
         ]
     rules = {losses.persistence for losses in curves.values()}
     last = max(losses.epochs[-1] for losses in curves.values())
-    chart = _chart(traces, unit, max(last, 1), rules.pop() if len(rules) == 1 else None)
-    return chart.update_layout(title_text="Loss on validation, and dotted on training", height=380)
+    rule = rules.pop() if len(rules) == 1 else None
+    return _chart(traces, unit, max(last, 1), rule, "Loss on validation, and dotted on training", 380)

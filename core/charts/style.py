@@ -114,7 +114,9 @@ def figure(
         "yaxis": y,
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 62 if layout.get("showlegend", True) else 36, "b": 10},
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "traceorder": "normal"},
+        # Hung below the title, a legend that wraps pushes the plot down and not into the title.
+        "legend": {"orientation": "h", "x": 0, "traceorder": "normal"}
+        | {"yref": "container", "y": 1 - 28 / height, "yanchor": "top"},
         "hovermode": "x unified",
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",

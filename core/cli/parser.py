@@ -59,7 +59,7 @@ def _flags(parser: ArgumentParser, title: str, model: type[BaseModel]) -> None:
         elif options_of(field):
             form = {"choices": options_of(field)}
         elif holds_many(field):
-            form["nargs"] = "*"
+            form |= {"nargs": "*", "action": "extend"}
         group.add_argument(flag(name), default=SUPPRESS, help=str(field.description).replace("%", "%%"), **form)
 
 

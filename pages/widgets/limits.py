@@ -24,12 +24,12 @@ def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
     summary = result.summary
     event = f"{summary.plan.task.target} {'above' if above else 'below'} {level:g} {summary.unit}".strip()
     chances = chance(outlook, level, above).set_axis(outlook.table["time"])
-    peak = f"highest at {summary.step.stamp(chances.idxmax())}: {chances.max():.0%}"  # type: ignore[arg-type]
+    peak = f"highest for {summary.step.stamp(chances.idxmax())}: {chances.max():.0%}"  # type: ignore[arg-type]
     st.markdown(f"#### {plain(f'The chance of {event} is ' + (peak if chances.max() else 'near zero at every lead'))}")
     grid = st.grid(2, min_column_width=360)
     picture, record = grid.cell(), grid.cell()
     with picture:
-        chart(chance_chart(chances, f"Chance of {event}"), "chance")
+        chart(chance_chart(chances, summary.step, f"Chance of {event}"), "chance")
     with record:
         table = crossings(result.backtest, level, above)
         note("How often the forecast called it in the test period, with persistence in brackets.")
@@ -38,4 +38,6 @@ def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
             + table[f"persistence_{name}"].map(" ({})".format)
             for name in ("hits", "misses", "false_alarms")
         }
-        st.dataframe({"Lead": table.index.map(summary.step.words), **both}, hide_index=True, height=220)
+        st.dataframe(
+            {"Lead": table.index.map(summary.step.words), **both}, hide_index=True, height=min(len(table), 7) * 33 + 36
+        )

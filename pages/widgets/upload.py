@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.data.dataset import Dataset
 from core.data.options import ENCODINGS, ReadOptions
 from core.data.reading import MAX_BYTES, Ambiguous, File, Reading, read_files
 from core.data.receipt import Receipt
@@ -31,12 +32,14 @@ class Upload:
     shown: list[Data] = field(default_factory=list)
     made: list[Data] = field(default_factory=list)
     """Those of the datasets shown that were not in the store already."""
+    joined: dict[str, tuple[Data, Dataset]] = field(default_factory=dict)
+    """The reading carried on from a run's own table, by that table's name. On a long series this takes seconds."""
 
     def read(self) -> Reading | None:
         """The reading, if the files or the overrides have just changed and it went well."""
         if not self.unread:
             return None
-        self.reading = self.trouble = None
+        self.reading, self.trouble, self.joined = None, None, {}
         with st.spinner("Reading"):
             try:
                 with refusing_invalid():
