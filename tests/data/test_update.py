@@ -94,3 +94,16 @@ def test_one_row_sets_the_indicators_of_its_text():
 def test_todays_readings_of_several_stations_stay_apart(hill, vale):
     old = read(column_of([f"1,{vale}"] * 6, "temp,station"))
     assert grown(old, f"date,temp,station\n2021-01-07,2,{hill}\n2021-01-07,8,{vale}\n", vale)["temp"].iloc[-1] == 8
+
+
+@pytest.mark.parametrize(
+    ("written", "clock"), [("00:00", "00:00"), ("0010", "00:10"), ("5-6", "05:00"), ("05:00-06:00", "05:00")]
+)
+def test_the_time_of_day_of_one_row(written, clock):
+    old = read(lines("time,temp", "{t},{v}", pd.date_range("2021-01-01", periods=20, freq="10min")))
+    assert grown(old, f"date,hour,temp\n2021-01-02,{written},3\n").index[-1] == pd.Timestamp(f"2021-01-02 {clock}")
+
+
+def test_one_row_with_no_time_of_day_does_not_pass_for_midnight():
+    with pytest.raises(Refusal, match="no time of day"):
+        grown(read(lines("time,temp", "{t},{v}", HOURS)), "date,Termin,temp\n2021-01-04,5,3\n")

@@ -108,3 +108,16 @@ def test_a_number_that_can_be_a_reading_stays(name, cells):
 def test_the_codes_can_be_overridden():
     assert values([5, -999, -1], missing_codes=()).tolist() == [5, -999, -1]
     np.testing.assert_array_equal(values([5, -999, -1], missing_codes=(-1,)), [5, -999, NAN])
+
+
+@pytest.mark.parametrize("code", [-127, -273.15, -3276.8, 6553.5, -99.5, -998, -9996])
+def test_the_codes_of_faults_are_missing(code):
+    np.testing.assert_array_equal(values([3.5, code, -8.1, code], "temp"), [3.5, NAN, -8.1, NAN])
+
+
+def test_a_cold_day_in_tenths_is_no_fault():
+    assert values([35, -127, -20], "temp").tolist() == [35, -127, -20]
+
+
+def test_words_for_below_zero():
+    assert values(["02", "M05", "零下3.5", "1"], "temp").tolist() == [2, -5, -3.5, 1]

@@ -25,7 +25,7 @@ def read_clock_column(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
         seconds = (numbers - known.min()) * DAY / periods
     elif top > 2400:
         seconds = numbers // 10_000 * 3600 + numbers // 100 % 100 * 60 + numbers % 100
-    elif top > 24:
+    elif top > 24 or (len(cells) <= 3 and cells.str.fullmatch(r"00\d\d").all()):
         seconds = numbers // 100 * 3600 + numbers % 100 * 60
     elif top <= 1 and fractions.any():
         seconds = numbers * DAY

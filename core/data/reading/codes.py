@@ -7,7 +7,11 @@ from core.data.quantities import PRESSURE, SPEED, TEMPERATURE, is_direction, nev
 NINES = [float("9" * whole + "." + "9" * decimals) for whole in range(2, 9) for decimals in range(4)]
 OTHERS = [6999, 7999, 8888, 32700, 32744, 32766, 32767, 32768, 65535, 999_990, 999_998]
 NEGATIVES = [-each for each in (*NINES, *OTHERS, 9, 9.9, 9.99, 200, 777, 888, 7777, 9990)]
-CODES = np.array([*NINES, *OTHERS, *NEGATIVES, 888, 990])
+# Other last digits give the reason why there is no reading.
+REASONS = [float(f"-{start}{digit}") for start in ("99.", "99", "999.", "999") for digit in range(1, 9)]
+# What a logger writes when its sensor is off: the end of its range of numbers, or absolute zero.
+FAULTS = [-127, -273.15, -327.68, 327.67, 655.35, -3276.8, 3276.7, 6553.5]
+CODES = np.array([*NINES, *OTHERS, *NEGATIVES, *REASONS, *FAULTS, 888, 990])
 # The fill values of gridded data, such as 1e20 and 9.97e36.
 HUGE = 1e19
 
@@ -39,6 +43,8 @@ def _stands_apart(code: float, count: int, values: np.ndarray) -> bool:
 def _could_be_code(code: float, count: int, name: str, alone: bool, signed: bool) -> bool:
     if code in (888, 990):
         return is_direction(name)
+    if code in FAULTS and count < 2:
+        return says(name, TEMPERATURE) and code != -127
     if -10 < code < 0:
         return count >= 3 and (code == -9.99 or never_negative(name) or not (alone or signed))
     if 0 < code < 100:

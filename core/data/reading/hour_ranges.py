@@ -24,8 +24,10 @@ def with_range_starts(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
 def _holds_ranges(name: str, texts: pd.Series) -> bool:
     """Ranges are all of one length. Times with an offset, as in 01:00-05:00, are not."""
     starts, lengths = _minutes(texts.drop_duplicates())
-    if len(starts) < 0.9 * texts.nunique() or starts.nunique() < 2 or lengths.eq(lengths.median()).mean() < 0.9:
+    if len(starts) < 0.9 * texts.nunique() or lengths.eq(lengths.median()).mean() < 0.9:
         return False
+    if starts.nunique() == 1:
+        return is_part(name, "clock") and len(texts.iloc[0]) <= len("01:00 to 02:00") and lengths.iloc[0] <= 60
     # Bare numbers may be forces of the wind, a low and a high, or the years of a winter, as in 2001-2002.
     named = is_part(name, "clock") or is_time_name(name) or says(name, PERIOD)
     return (named and lengths.median() > 1) or _fill_day(texts)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.options import Decimal
-from core.data.quantities import SPEED, WATER, is_unit, never_negative, same_unit, says
+from core.data.quantities import SPEED, TEMPERATURE, WATER, is_unit, never_negative, same_unit, says
 from core.data.reading.grid import sample
 from core.data.reading.log import Ambiguous, Log
 from core.data.wording import listed
@@ -25,6 +25,7 @@ CELL = (
     r"^(?P<before>[(<>≤≥*~]?) ?(?P<sign>[-+]?) ?(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)"
     r"(?P<power>[eE][-+]?[0-9]{1,3})?(?P<after>[-)]?) ?(?P<suffix>(?:[^0-9.,:-][^0-9]{0,11}[23]?)?)$"
 )
+BELOW_ZERO = r"^(?:M|零下)([0-9])"
 EITHER = r"[1-9][0-9]{0,2}[.,][0-9]{3}"
 WRITTEN: dict[Decimal, str] = {
     "point": r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{3})+)(?:\.[0-9]*)?",
@@ -86,7 +87,7 @@ def read_numbers(cells: pd.Series, name: str, mark: Decimal, insist: bool = Fals
         return Numbers(np.where(endless, np.nan, plain) if endless.any() else plain, unreadable=endless)
     codes, distinct = pd.factorize(cells)
     texts, counts = pd.Series(distinct), np.bincount(codes, minlength=len(distinct))
-    parts = _parts(texts)
+    parts = _parts(texts.str.replace(BELOW_ZERO, r"-\1", regex=True) if says(name, TEMPERATURE) else texts)
     size = _sizes(parts, mark if insist else _evident_mark(parts["digits"]) or mark, insist)
 
     minus = (parts["sign"] == "-") | (parts["after"] == "-")

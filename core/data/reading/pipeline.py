@@ -23,6 +23,7 @@ from core.data.reading.records import Records
 from core.data.reading.sheets import Sheet, read_sheet
 from core.data.reading.spacing import on_a_step
 from core.data.receipt import Entry, Receipt
+from core.data.step import DAY
 from core.data.wording import counted, listed
 from core.errors import Refusal
 
@@ -127,6 +128,12 @@ def _dataset(
     joined = join(parts, log)
     if len(joined.table) < (1 if log.onto else 2):
         return None
+    lone_date = len(joined.table) == 1 and joined.table.index[0] % DAY == 0 and not parts[0].clocked
+    if lone_date and log.onto and log.onto.step.seconds < DAY:
+        raise Refusal(
+            f"The dataset has a step of {log.onto.step.words()}, and the new row has no time of day. "
+            "Write it beside the date, as 2024-01-31 18:00, or choose the time columns."
+        )
     table, step = on_a_step(joined.table.rename(columns={"time": "time 2"}), joined.indicators, log)
     for name in table.columns[table.isna().all()]:
         log.leave_out(name, "Empty")

@@ -33,15 +33,18 @@ class Records:
     """Floats and categories in the file's order, indexed by seconds since 1970, which may repeat."""
     offset: int | None
     units: dict[str, str]
+    clocked: bool
+    """Whether a midnight was written as a time of day, and is not just a date."""
 
 
 def read_records(table: Table, separator: str, log: Log) -> list[Records]:
     cells = with_plain_times(with_range_starts(dates_down(table.cells, log), log))
-    cells, roles = unfold(cells, find_time_columns(cells, log), log)
+    cells, roles, carry = unfold(cells, find_time_columns(cells, log), log)
     if cells.empty:
         raise Refusal("Its rows hold no readings. Export it again.")
-    times = read_times(cells, roles, log)
+    times = read_times(cells, roles, carry, log)
     timed = np.isfinite(times.seconds)
+    clocked = "clock" in roles or ":" in cells[next(iter(roles.values()))].iloc[0]
     cells, seconds = cells.drop(columns=list(roles.values()))[timed], times.seconds[timed].astype(np.int64)
 
     if len(units := [name for name in cells.columns if names.is_named(name, rf"({names.UNIT})( \d+)?")]) > 1:
@@ -76,7 +79,7 @@ def read_records(table: Table, separator: str, log: Log) -> list[Records]:
         raise Refusal(f"No column holds readings.{reasons} Morrow needs a column of numbers beside the times.")
     frame.index = pd.Index(seconds[rows])
     parts = [(0, frame)] if len(stations.labels) == 1 else list(frame.groupby(stations.codes[rows]))
-    return [Records(stations.labels[int(str(code))], part, times.offset, reader.units) for code, part in parts]
+    return [Records(stations.labels[int(str(code))], part, times.offset, reader.units, clocked) for code, part in parts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -134,7 +134,7 @@ def _named_parts(cells: pd.DataFrame) -> Roles:
     if not month:
         if not all_within(cells[year], FIRST_YEAR, LAST_YEAR):
             return {}
-        if not day and (week := _named(cells, "week", names)) and cells[week].nunique() > 1:
+        if not day and (week := _named(cells, "week", names)) and (cells[week].nunique() > 1 or len(cells) == 1):
             return {"year": year, "week": week}
         months_across = sum(map(bool, map(month_named, names))) >= 12
         return {"year": year, "day": day} if day and months_across else {"year": year}

@@ -12,6 +12,7 @@ from core.data.reading.date_order import choose_order, days_since_1970, in_order
 from core.data.reading.dates import Form, month_named
 from core.data.reading.grid import as_floats, filled_down
 from core.data.reading.log import Ambiguous, Log
+from core.data.reading.sequence import in_sequence
 from core.data.reading.stamps import COUNTS, DECIMAL_YEARS, Stamps, counted_from, split_stamps
 from core.data.reading.time_columns import Roles
 from core.data.step import DAY
@@ -30,13 +31,14 @@ class Times:
     """The offset from UTC, in seconds, at which to show them."""
 
 
-def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
+def read_times(cells: pd.DataFrame, roles: Roles, carry: np.ndarray | int, log: Log) -> Times:
+    """`carry` moves each row by so many days, or by years where there is no time of day."""
     columns = {role: cells[name] for role, name in roles.items()}
     for role in list(columns)[:-1]:
         # Merged cells leave a date or a year only in the first of its rows.
         if columns[role].eq("").mean() > 0.4:
             columns[role] = filled_down(columns[role])
-    seconds, offsets, form = _dates(columns, log)
+    seconds, offsets, form = _dates(columns, carry, log)
     if "date" in columns and "day" in columns:
         months = np.nan_to_num(seconds).astype("M8[s]").astype("M8[M]").astype(int)
         days = days_since_1970(1970 + months // 12, months % 12 + 1, as_floats(columns["day"]))
@@ -44,6 +46,7 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
     if "clock" in columns:
         clock, own_offsets = read_clock_column(columns["clock"])
         seconds, offsets = seconds - seconds % DAY + clock, np.where(np.isnan(own_offsets), offsets, own_offsets)
+        seconds = seconds + carry * DAY
     for part, length in (("minute", 60), ("second", 1)):
         if part in columns:
             seconds = seconds + as_floats(columns[part]) * length
@@ -60,10 +63,10 @@ def read_times(cells: pd.DataFrame, roles: Roles, log: Log) -> Times:
     log.note(
         "Time", f"{', '.join(roles.values())} ({form}), such as {shown}", notable=bool({"count", "week"} & set(roles))
     )
-    return _at_one_offset(seconds, offsets, log)
+    return _at_one_offset(in_sequence(seconds, log), offsets, log)
 
 
-def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndarray, str]:
+def _dates(columns: dict[str, pd.Series], carry: np.ndarray | int, log: Log) -> tuple[np.ndarray, np.ndarray, str]:
     """Seconds, offsets and the form in words."""
     no_offsets = np.full(len(next(iter(columns.values()))), np.nan)
     if "count" in columns:
@@ -76,7 +79,11 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
         low, high, length, zero = COUNTS[form]
         return np.where((counts > low) & (counts < high), counts * length + zero, np.nan), no_offsets, form
     if "date" not in columns:
-        return _from_parts(columns) * DAY, no_offsets, "ISO weeks" if "week" in columns else "in parts"
+        return (
+            _from_parts(columns, 0 if "clock" in columns else carry) * DAY,
+            no_offsets,
+            "ISO weeks" if "week" in columns else "in parts",
+        )
     try:
         # By far the commonest form, and Arrow reads it ten times faster.
         return pa.array(columns["date"]).cast(pa.timestamp("s")).to_numpy(False).astype(float), no_offsets, ISO
@@ -88,9 +95,16 @@ def _dates(columns: dict[str, pd.Series], log: Log) -> tuple[np.ndarray, np.ndar
     else:
         days, form = in_order(stamps.numbers, "year-first"), "months" if stamps.form == Form.MONTH else "dates"
     if np.isfinite(days).any() and np.nanmax(stamps.numbers) < 100:
+        if stamps.form == Form.MONTH and len(days) > 2 and np.nanmax(stamps.numbers) <= 31 and _a_year_apart(days):
+            raise Refusal(f"Dates such as {columns['date'].iloc[0]} have no year. Write them in full, as 2024-01-31.")
         first, last = np.array([np.nanmin(days), np.nanmax(days)]).astype("M8[D]").astype("M8[Y]")
         log.note("Time", f"Years have two digits, and were read as {first}" + f" to {last}" * int(last > first), True)
     return days[stamps.date_codes] * DAY + stamps.seconds, stamps.offsets, form
+
+
+def _a_year_apart(days: np.ndarray) -> bool:
+    """Read as months, `Jan 01` and `Jan 02` are."""
+    return bool(np.isin(np.abs(np.diff(days)), (365, 366)).mean() > 0.8)
 
 
 def _order(stamps: Stamps, columns: dict[str, pd.Series], log: Log) -> DateOrder:
@@ -107,8 +121,8 @@ def _order(stamps: Stamps, columns: dict[str, pd.Series], log: Log) -> DateOrder
         return order
 
 
-def _from_parts(columns: dict[str, pd.Series]) -> np.ndarray:
-    year = as_floats(columns["year"])
+def _from_parts(columns: dict[str, pd.Series], carry: np.ndarray | int) -> np.ndarray:
+    year = as_floats(columns["year"]) + carry
     ones = np.ones(len(year))
     if "day of year" in columns:
         days = days_since_1970(year, ones, ones) + as_floats(columns["day of year"]) - 1

@@ -12,6 +12,7 @@ from core.data.reading.grid import sample
 from core.data.reading.kinds import is_text
 from core.data.reading.log import Log
 from core.data.reading.time_columns import Roles, lacks_clock
+from core.data.wording import listed
 
 RUNS = {
     "clock": [range(first, first + 24, step) for step in (1, 2, 3, 4, 6) for first in range(step + 1)],
@@ -32,12 +33,12 @@ def dates_down(cells: pd.DataFrame, log: Log) -> pd.DataFrame:
     return cells
 
 
-def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, Roles]:
-    """One row for each time, whatever the layout."""
+def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, Roles, np.ndarray | int]:
+    """One row for each time, whatever the layout, and by how many days or years each is past its row's own."""
     lacking = {("year",): "month", ("year", "day"): "month", ("year", "month"): "day"}.get(tuple(roles), "clock")
     run = _run([name for name in cells.columns if name not in roles.values()], lacking)
     if not run or (lacking == "clock" and not lacks_clock(cells, roles)):
-        return cells, roles
+        return cells, roles, 0
     part = "hour" if lacking == "clock" else lacking
     log.note("Layout", f"One column for each {part}, from {next(iter(run))} to {list(run)[-1]}")
     # Numbers to the right sum up the row, and numbered names flag its cells: neither is a reading at each time.
@@ -46,7 +47,22 @@ def unfold(cells: pd.DataFrame, roles: Roles, log: Log) -> tuple[pd.DataFrame, R
     for name in beside:
         log.leave_out(name, f"Not of one {part}")
     label = f"{part} columns"
-    return stack(cells.drop(columns=beside), run, label), roles | {lacking: label}
+    long, carries = stack(cells.drop(columns=beside), run, label), _carries(run, lacking, log)
+    return long, roles | {lacking: label}, long[label].map(carries).to_numpy(int) if carries else 0
+
+
+def _carries(run: dict[str, str], part: str, log: Log) -> dict[str, int]:
+    """Columns from 07 to 06, or from October to September, cross a date. The row's own is that of the larger part."""
+    names, numbers = list(run), list(run.values())
+    steps = np.diff(list(map(int, numbers)))
+    if part == "day" or (steps < 0).sum() != 1 or int(numbers[-1]) > int(numbers[0]):
+        return {}
+    turn = int(steps.argmin()) + 1
+    early = turn < len(run) / 2
+    moved = names[:turn] if early else names[turn:]
+    when = f"the {'day' if part == 'clock' else 'year'} {'before' if early else 'after'}"
+    log.note("Layout", f"Read as of {when} their row's: columns {listed(moved)}", True)
+    return {number: int(place >= turn) - early for place, number in enumerate(numbers)}
 
 
 def stack(cells: pd.DataFrame, labels: dict[str, str], name: str) -> pd.DataFrame:
