@@ -95,7 +95,7 @@ def actions(data: Data) -> None:
 def newer_data(id: str) -> None:
     data = store().data(id)
     upload = upload_box("A file with the same columns", "newer", FORMATS)
-    upload.read()
+    upload.read(data)
     show_trouble(upload)
     if upload.reading:
         newer = station_like(upload.reading, data)

@@ -82,7 +82,7 @@ def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
     if len(upload.files) == 1 and (windows := read_windows(upload.files[0])):
         homework(run, windows, options)
         return
-    upload.read()
+    upload.read(run.data)
     show_trouble(upload)
     if upload.reading:
         dataset = station_like(upload.reading, run.data)

@@ -56,6 +56,11 @@ def test_a_file_of_only_the_newer_readings_forecasts_like_the_whole_series(morro
     assert "needs max" in morrow(f"predict {run} narrow.csv --out none.csv", exits=2)
 
 
+def test_a_repeated_flag_for_inputs_adds_to_them(morrow):
+    morrow("train seattle-weather --model regressor --inputs wind --inputs precipitation")
+    assert set(Store().all(Run)[0].plan.task.inputs) == {"wind", "precipitation"}
+
+
 def test_newer_readings_in_another_unit_are_refused(morrow, tmp_path):
     for unit in "CF":
         weather().table.map(f"{{}}°{unit}".format).to_csv(tmp_path / f"{unit}.csv")
@@ -119,6 +124,8 @@ def test_an_import_shows_its_receipt_and_newer_data_can_be_added(morrow):
     assert "10 new rows, 0 readings revised" in morrow("import new.csv --add-to old --out tidy.csv")
     assert pd.read_csv("tidy.csv", index_col=0).to_numpy().tolist() == table.to_numpy().tolist()
     assert "old" in morrow("datasets")
+    weather(1111).table[-1:].to_csv("today.csv")
+    assert "1 new row" in morrow("import today.csv --add-to old")
 
 
 def test_a_doubtful_date_order_names_the_flag(morrow, tmp_path):

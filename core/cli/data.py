@@ -23,7 +23,7 @@ def import_files(options: Namespace) -> None:
     check_output(options.out, *options.files)
     into = find(Data, store.datasets(), options.add_to) if options.add_to else None
     with importing(store, options.files[0].name):
-        reading = read(options.files, options)
+        reading = read(options.files, options, into)
         datasets = [reading.pick(options.series)] if options.series or options.out or into else reading.datasets
         print(receipt(datasets[0]))
         if into:

@@ -38,7 +38,7 @@ def predict(options: Namespace) -> None:
         raise Refusal("--answers scores a file of homework windows. Give that file as DATA.")
     dataset = None
     if path:
-        reading = read([path], options)
+        reading = read([path], options, run.data)
         own_station = run.data.about.series and not options.series and len(reading.datasets) > 1
         dataset = station_like(reading, run.data) if own_station else reading.pick(options.series)
         say(receipt(dataset, whole=False))

@@ -37,11 +37,11 @@ def find(kind: type[R], records: Sequence[R], wanted: str) -> R:
     raise Refusal(f"There is no {'file or ' * (kind is Data)}{noun(kind)} {wanted}. Known ids include: {known}.")
 
 
-def read(paths: Sequence[Path], options: Namespace) -> Reading:
+def read(paths: Sequence[Path], options: Namespace, onto: Data | None = None) -> Reading:
     with refusing_invalid():
         decisions = ReadOptions(**given(options, ReadOptions))
     try:
-        return read_files([File.open(path) for path in paths], decisions)
+        return read_files([File.open(path) for path in paths], decisions, onto.about if onto else None)
     except Ambiguous as doubt:
         ways = " or ".join(f"{flag(doubt.option)} {choice}" for choice in doubt.choices)
         raise Refusal(f"{doubt} Add {ways}.") from doubt

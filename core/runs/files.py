@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 import safetensors.numpy
 from pydantic import BaseModel
 
+from core.data.arrow import arrow_reader
 from core.errors import Refusal
 from core.evaluation.backtest import Backtest
 from core.evaluation.result import Result, Summary
@@ -67,10 +68,7 @@ def _parquet(table: pa.Table) -> bytes:
 
 
 def _arrow(content: bytes) -> pa.Table:
-    # Arrow gets a copy of its own: a thread of Arrow's that lets go of Python's bytes during exit aborts the process.
-    copy = pa.BufferOutputStream()
-    copy.write(content)
-    file = pq.ParquetFile(pa.BufferReader(copy.getvalue()), page_checksum_verification=True)
+    file = pq.ParquetFile(arrow_reader(content), page_checksum_verification=True)
     if file.metadata.num_rows * file.metadata.num_columns > MAX_CELLS:
         raise ValueError("A small file claims a table that would fill the memory.")
     return file.read()

@@ -35,7 +35,7 @@ class Upload:
     joined: dict[str, tuple[Data, Dataset]] = field(default_factory=dict)
     """The reading carried on from a run's own table, by that table's name. On a long series this takes seconds."""
 
-    def read(self) -> Reading | None:
+    def read(self, onto: Data | None = None) -> Reading | None:
         """The reading, if the files or the overrides have just changed and it went well."""
         if not self.unread:
             return None
@@ -44,7 +44,7 @@ class Upload:
             try:
                 with refusing_invalid():
                     options = ReadOptions(**self.overrides)
-                self.reading = read_files(self.files, options)
+                self.reading = read_files(self.files, options, onto.about if onto else None)
             except Exception as trouble:
                 self.trouble = trouble
         self.unread = False

@@ -148,3 +148,18 @@ def test_every_tab_of_the_evidence_opens_for_an_hourly_run(visit):
     for tab, title in (tabs | {"Replay": "The forecast made at 2014-01"}).items():
         page.get_by_role("tab", name=tab, exact=True).click()
         expect(chart(page, title)).to_be_visible()
+
+
+def test_a_file_of_newer_readings_carries_a_run_on(visit, store, tmp_path):
+    whole = weather(1110, seed=13)
+    run = train(Workbench(store, Executor()), replace(whole, table=whole.table[:1100]))
+    whole.table[1100:].to_csv(tmp_path / "newer.csv")
+    page = visit(f"/forecast?run={run.id}")
+    upload(page, tmp_path / "newer.csv")
+    expect(page.get_by_text("On 10 readings that it had never seen")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Forecast from")).to_be_disabled()
+    first = pd.read_csv(downloaded(page, "Download forecast")).iloc[0]
+    assert first["time"] == f"{whole.times[-1] + pd.Timedelta(days=1):%F}"
+    expect(page.get_by_role("heading", name="likely")).to_contain_text(
+        f"{first['lower']:z.1f} to {first['upper']:z.1f}"
+    )
