@@ -57,8 +57,8 @@ def test_a_file_of_only_the_newer_readings_forecasts_like_the_whole_series(morro
 
 
 def test_a_repeated_flag_for_inputs_adds_to_them(morrow):
-    morrow("train seattle-weather --model regressor --inputs wind --inputs precipitation")
-    assert set(Store().all(Run)[0].plan.task.inputs) == {"wind", "precipitation"}
+    morrow("train seattle-weather --model regressor --inputs 'wind speed' --inputs precipitation")
+    assert set(Store().all(Run)[0].plan.task.inputs) == {"wind speed", "precipitation"}
 
 
 def test_newer_readings_in_another_unit_are_refused(morrow, tmp_path):
