@@ -1,5 +1,6 @@
 """Watching work that goes on in the background."""
 
+import time
 from collections.abc import Callable, Sequence
 
 import streamlit as st
@@ -34,6 +35,7 @@ def watch(jobs: Sequence[J], draw: Callable[[list[J]], None], every: float = 0.4
 
     @st.fragment(run_every=every if any(running) else None)
     def poll() -> None:
+        began = time.monotonic()
         try:
             now = [store().get(type(job), job.id) for job in jobs] if any(running) else list(jobs)
         except Refusal:
@@ -42,6 +44,9 @@ def watch(jobs: Sequence[J], draw: Callable[[list[J]], None], every: float = 0.4
             st.rerun()
         with refusals():
             draw(now)
+        if any(running):
+            # Each poll discards what the last has not yet sent. Back to back, on a busy machine, the page would freeze.
+            time.sleep(min(time.monotonic() - began, 1))
 
     poll()
 
