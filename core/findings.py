@@ -64,7 +64,7 @@ def score_table(summary: Summary) -> pd.DataFrame:
 
 
 def forecast_sentence(outlook: Outlook, summary: Summary) -> str:
-    time, predicted, lower, upper = outlook.table.iloc[0]
+    time, predicted, lower, upper = outlook.table.iloc[summary.leads[0] - 1]
     # Figures beyond the first two of the usual miss would be noise.
     decimals = min(max(1 - floor(log10(summary.validation.mae or 1)), 0), 12)
     value, low, high = (f"{each:z,.{decimals}f}" for each in (predicted, lower, upper))
@@ -73,10 +73,12 @@ def forecast_sentence(outlook: Outlook, summary: Summary) -> str:
 
 
 def unseen_sentence(outlook: Outlook, summary: Summary) -> str:
+    opening = "These are not the readings that the run learned from, so its verdict does not apply. "
+    opening *= outlook.elsewhere
     if not (unseen := outlook.unseen):
-        return ""
+        return opening.strip()
     readings = unseen.table.dropna(subset="actual")["time"].nunique()
-    return (
+    return opening + (
         f"On {counted(readings, 'reading')} that it had never seen: {amount(unseen.scores.mae, summary.unit)} typical "
         f"miss and RMSE {amount(unseen.scores.rmse)}, against {amount(unseen.persistence.mae, summary.unit)} and "
         f"{amount(unseen.persistence.rmse)} for persistence."

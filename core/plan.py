@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from core.data.dataset import Dataset
-from core.data.quantities import never_negative, usual_target
+from core.data.quantities import is_direction, never_negative, usual_target
 from core.data.step import DAY, YEAR, Step
 from core.errors import Refusal, refusing_invalid
 from core.evaluation.split import on_clock, split_rows
@@ -158,6 +158,11 @@ def check_target(training: np.ndarray, task: Task) -> None:
         raise Refusal(
             f"{task.target} is constant in the training period, so there is nothing to learn. Pick another target."
         )
+    if is_direction(task.target) and lowest >= 0 and 300 < highest <= 360:
+        raise Refusal(
+            f"{task.target} is a direction, where 359° lies next to 1°. Morrow reads it as an input, but cannot "
+            "forecast it. Pick another target."
+        )
     if highest - lowest < FINEST_SHARE * abs(highest):
         raise Refusal(f"{task.target} varies too little for its size. Subtract {lowest:,.10g} from it.")
     if task.floor is not None and task.floor >= highest:
@@ -202,7 +207,7 @@ def too_short(readings: Readings, answered: np.ndarray, plan: Plan) -> Refusal:
         return Refusal(f"The inputs have too many gaps in the training period, {emptiest} most of all. Leave it out.")
     return Refusal(
         f"The training period is too short, or has too many gaps, for a horizon of {task.horizon}. "
-        "Shorten the horizon, start validation later, or bring a longer series."
+        f"{'Shorten the horizon, start' if task.horizon > 1 else 'Start'} validation later, or bring a longer series."
     )
 
 

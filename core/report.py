@@ -14,7 +14,7 @@ from core.charts import evidence, loss, replay, series
 from core.charts.style import CONFIG
 from core.data.dataset import Dataset
 from core.data.profile import describe
-from core.findings import amount, ending, findings, score_table
+from core.findings import amount, ending, findings, score_table, unseen_sentence
 from core.flags import choices_of, command
 from core.runs.ranking import settings_table
 from core.runs.records import Run
@@ -43,7 +43,7 @@ def report_html(bench: Workbench, run: Run, newer: Dataset | None = None) -> str
     result, about, ahead = bench.store.result(run), run.data.about, outlook(bench, run, newer)
     latest = (newer or bench.store.load(run.data)).table[run.plan.task.target]
     summary, backtest = result.summary, result.backtest
-    pairs = backtest.table("test", 1)
+    pairs = backtest.table("test", lead := summary.leads[0])
     texts = {
         "name": run.name,
         "dataset": f"{run.data.name}: {describe(bench.store.load(run.data))}",
@@ -51,20 +51,20 @@ def report_html(bench: Workbench, run: Run, newer: Dataset | None = None) -> str
         "link": about.source.url if about.source.url.startswith("https://") else "",
         "verdict": summary.verdict,
         "sentence": summary.sentence,
-        "command": command(run.data.id, choices_of(run.plan)),
+        "command": command(run.data.id if run.data.is_sample else run.id, choices_of(run.plan)),
         "made": f"Trained on {run.created:%Y-%m-%d} and reported by Morrow {VERSION}.",
     }
     parts = {
-        "warnings": _list(summary.warnings),
+        "warnings": _list(filter(None, [*summary.warnings, unseen_sentence(ahead, summary)])),
         "forecast": _charts(series.forecast_chart([(summary, latest, ahead.table)]))
         + _table(ahead.table.assign(time=ahead.table["time"].map(summary.step.stamp))),
         "scores": _table(score_table(summary)),
         "findings": _list(dict.fromkeys([ending(summary), *findings(summary), *ahead.notes])),
         "evidence": _charts(
-            series.predicted_chart({"Predicted": result}, 1),
+            series.predicted_chart({"Predicted": result}, lead),
             evidence.lead_chart({"Model": summary}),
             replay.replay_chart(result, replay.nearest_origin(result, pairs["origin"].min().tz_localize(None))),
-            evidence.residual_chart(pairs, summary, 1),
+            evidence.residual_chart(pairs, summary, lead),
             evidence.coverage_chart(summary),
             loss.loss_chart(summary.losses, summary.unit, max(summary.losses.epochs[-1], 1)),
         ),

@@ -15,7 +15,7 @@ from core.evaluation.apply import Outlook, chance
 from core.findings import forecast_sentence, unseen_sentence
 from core.report import report_html
 from core.runs import archive
-from core.runs.importing import save_joined, station_like
+from core.runs.importing import station_like
 from core.runs.ranking import partner
 from core.runs.records import Data, Run, labels
 from core.runs.store import describe
@@ -27,10 +27,10 @@ from pages.widgets.controls import select
 from pages.widgets.homework import homework
 from pages.widgets.jobs import progress, remembered, stop_button, watch
 from pages.widgets.layout import controls_and_results
-from pages.widgets.limits import limits, pick_limit
+from pages.widgets.limits import event, limits, pick_limit
 from pages.widgets.results import pick_lead
 from pages.widgets.server import bench, store
-from pages.widgets.text import error, figures, note, plain, refusals, verdict
+from pages.widgets.text import error, figures, note, plain, refusals, verdict, warn
 from pages.widgets.upload import Upload, overrides, receipt_lines, show_trouble, upload_box
 
 
@@ -50,9 +50,9 @@ def page() -> None:
     with picker:
         pick_run(run, finished)
     with right, refusals():
-        if run.running:
-            watch([run], lambda now: progress(now[0], "epochs"), every=0.2)
-            stop_button([run])
+        if running := [each for each in asked if each.running]:
+            watch(running, lambda now: progress(now[0], "epochs"), every=0.2)
+            stop_button(running)
         elif run.state != "done":
             error(f"{run.name} has no forecast. {run.trouble}")
         else:
@@ -73,28 +73,27 @@ def pick_run(run: Run, finished: list[Run]) -> None:
 
 
 def use(run: Run, finished: list[Run], options: DeltaGenerator) -> None:
-    verdict(store().result(run).summary)
     with options:
         picker = st.container()
         upload = upload_box("Or forecast from a file", "ahead", "Newer data, or the PM2.5 homework's test file.")
         with picker:
             saved = pick_data(run, upload)
     if len(upload.files) == 1 and (windows := read_windows(upload.files[0])):
+        verdict(store().result(run).summary)
         homework(run, windows, options)
         return
     upload.read(run.data)
     show_trouble(upload)
     if upload.reading:
-        dataset = station_like(upload.reading, run.data)
-        with st.expander(
-            plain(f"Forecast from {dataset.about.source.label}: import receipt"), icon=":material/receipt_long:"
-        ):
+        if run.data.table not in upload.joined:
+            dataset = carried_on(store().load(run.data), station_like(upload.reading, run.data))
+            upload.joined = {run.data.table: (describe(dataset), dataset)}
+        data, dataset = upload.joined[run.data.table]
+        title = f"Forecast from {dataset.about.source.label}: import receipt"
+        with st.expander(plain(title), icon=":material/receipt_long:"):
             receipt_lines(dataset.about.receipt)
             overrides(upload)
-        if run.data.table not in upload.joined:
-            dataset = carried_on(store().load(run.data), dataset)
-            upload.joined = {run.data.table: (describe(dataset), dataset)}
-        ahead(run, finished, *upload.joined[run.data.table], options)
+        ahead(run, finished, data, dataset, options)
     elif not upload.files:
         ahead(run, finished, saved, store().load(saved), options)
 
@@ -129,6 +128,10 @@ def ahead(run: Run, finished: list[Run], data: Data, dataset: Dataset, options: 
         (store().result(each).summary, dataset.table[each.plan.task.target], table)
         for each, table in zip(runs, tables, strict=True)
     ]
+    if seen.elsewhere:
+        warn(unseen_sentence(seen, summary))
+    else:
+        verdict(summary)
     st.markdown(f"#### {plain(forecast_sentence(seen, summary))}")
     chart(forecast_chart(drawn, limit[0] if limit else None), "forecast", (run.id, data.table, len(runs)))
     for line in seen.notes:
@@ -136,20 +139,23 @@ def ahead(run: Run, finished: list[Run], data: Data, dataset: Dataset, options: 
     table = pd.concat([each.set_index("time") for each in tables], axis=1)
     if len(runs) > 1:
         table.columns = pd.Index([f"{each.plan.task.target} {part}" for each in runs for part in table.columns[:3]])
+    columns = dict.fromkeys(table.columns, figures(seen.table["upper"]))
     if limit:
-        table["chance"] = chance(seen, *limit).set_axis(seen.table["time"])
-    actions(run, data, dataset, table.reset_index(), bool(seen.unseen))
+        name = f"chance of {event(summary, *limit)}"
+        table[name] = chance(seen, *limit).set_axis(seen.table["time"])
+        columns[name] = st.column_config.NumberColumn(format="percent", step=0.01)
+    actions(runs, data, dataset, table.reset_index(), bool(seen.unseen))
     if limit:
         limits(result, seen, *limit)
     if seen.unseen:
-        st.info(plain(unseen_sentence(seen, summary)), icon=":material/fact_check:")
+        if not seen.elsewhere:
+            st.info(plain(unseen_sentence(seen, summary)), icon=":material/fact_check:")
         chart(unseen_chart(seen.unseen.table, summary, pick_lead([summary])), "unseen", (run.id, data.table))
-    columns = dict.fromkeys(table.columns, figures(seen.table["upper"]))
-    columns["chance"] = st.column_config.NumberColumn(format="percent", step=0.01)
     st.dataframe(table.rename(index=summary.step.stamp), column_config=columns, placeholder="", alt="The forecast")
 
 
-def actions(run: Run, data: Data, dataset: Dataset, table: pd.DataFrame, newer: bool) -> None:
+def actions(runs: list[Run], data: Data, dataset: Dataset, table: pd.DataFrame, newer: bool) -> None:
+    run = runs[0]
     name = f"morrow-{run.id}"
     with st.container(horizontal=True):
         download("Download forecast", lambda: to_csv(table), f"{name}-forecast.csv")
@@ -164,8 +170,8 @@ def actions(run: Run, data: Data, dataset: Dataset, table: pd.DataFrame, newer: 
         spent = run.plan.settings.train_on_all and not newer
         if not spent and st.button("Retrain on all data", icon=":material/refresh:"):
             if data.id not in {run.data.id, *(saved.id for saved in store().datasets())}:
-                data = save_joined(store(), run.data, dataset)
-            desk.put(run=retrain_on_all(bench(), run, data).id)
+                (data,) = store().save([dataset])
+            desk.put(run=[retrain_on_all(bench(), each, data).id for each in runs])
             st.rerun()
 
 

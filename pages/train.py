@@ -21,7 +21,7 @@ from pages.widgets import desk, task
 from pages.widgets.actions import link
 from pages.widgets.chart import chart, long_chart
 from pages.widgets.controls import LADDERS, knob, select, showing
-from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
+from pages.widgets.jobs import batches_on_desk, progress, remembered, reopen_batch, show_batch, stop_button, watch
 from pages.widgets.layout import controls_and_results
 from pages.widgets.results import details, predicted_against_actual
 from pages.widgets.server import bench, store
@@ -39,7 +39,7 @@ def page() -> None:
             plans = task.plans_for(dataset, desk.CHOICES, preset_for(dataset))
         controls(dataset, plans)
     with messages:
-        runs, batches = remembered(Run, "run"), remembered(Batch, "batch")
+        runs, batches = remembered(Run, "run"), batches_on_desk(tuned=False)
         runs = [run for run in runs if run.data.id == data.id]
         trainable = can_train(dataset, plans)
         with refusals(), toolbar:
@@ -118,6 +118,7 @@ def buttons(data: Data, plans: list[Plan], runs: list[Run], batches: list[Batch]
         choices = desk.chosen(*desk.CHOICES) | {"target": plans[0].task.target}
         desk.put(batch=start_batch(bench(), stations, choices, desk.one("preset") or None).id)
         st.rerun()
+    reopen_batch(data, tuned=False)
     return runs
 
 
@@ -134,8 +135,8 @@ def train(data: Data, plans: list[Plan], earlier: list[Run]) -> list[Run]:
 def before_training(data: Data, dataset: Dataset, planned: Plan) -> None:
     target, step = planned.task.target, dataset.about.step
     st.info(
-        f"Press **Train** to forecast {plain(target)} up to {step.words(planned.task.horizon)} ahead. "
-        "The defaults suit this data.",
+        f"Press **Train** to forecast {plain(target)} up to {step.words(planned.task.horizon)} ahead."
+        + " The defaults suit this data." * (not desk.has("preset")),
         icon=":material/lightbulb:",
     )
     long_chart(partial(series_chart, dataset.table[target], dataset.unit(target)), "series", (data.table, target))
@@ -165,7 +166,7 @@ def results(runs: list[Run], plans: list[Plan]) -> None:
         if run.plan not in plans:
             note(f"The controls have changed since {run.name}. Press Train to use them.")
         with st.container(horizontal=True):
-            link("Forecast ahead", "forecast", "wb_twilight")
+            link("Forecast ahead", "forecast", "wb_twilight", run=[run.id, *(each.id for each in runs if each != run)])
             link("See the evidence", "compare", "compare_arrows", runs=[run.id])
         with st.expander("Scores and notes", expanded=bool(result.summary.cross_validation)):
             details(result.summary)

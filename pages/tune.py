@@ -20,7 +20,7 @@ from pages.widgets import desk, task
 from pages.widgets.actions import delete, link, to_train
 from pages.widgets.chart import chart
 from pages.widgets.controls import select
-from pages.widgets.jobs import progress, remembered, show_batch, stop_button, watch
+from pages.widgets.jobs import batches_on_desk, progress, remembered, reopen_batch, show_batch, stop_button, watch
 from pages.widgets.layout import controls_and_results
 from pages.widgets.server import bench, store
 from pages.widgets.space import pick_space
@@ -48,7 +48,7 @@ def page() -> None:
                 task.setting(name, plans)
     st.session_state["moved"] = False
     with messages:
-        searches, batches = remembered(Search, "search"), remembered(Batch, "batch")
+        searches, batches = remembered(Search, "search"), batches_on_desk(tuned=True)
         with refusals():
             with toolbar:
                 buttons(data, plans[0], space, searches, batches)
@@ -73,6 +73,7 @@ def buttons(data: Data, defaults: Plan, space: Space | None, searches: list[Sear
     stop_button([*searches, *batches])
     stations = store().stations(data)
     everywhere = len(stations) > 1 and st.button(f"Tune all {len(stations)} stations", disabled=blocked)
+    reopen_batch(data, tuned=True)
     st.space("stretch")
     if earlier := [each for each in store().all(Search) if each.data.id == data.id]:
         look = {"placeholder": "Earlier searches", "label_visibility": "collapsed", "width": 260}

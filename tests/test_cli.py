@@ -9,7 +9,6 @@ import pytest
 from benchmarks.dashboard import MORROW
 from core.cli import main
 from core.data.tidy import tidy_csv
-from core.flags import choices_of, command
 from core.runs.records import Data, Run
 from core.runs.store import Store
 from tests.made import homework_files, weather
@@ -85,9 +84,13 @@ def test_an_exported_run_predicts_the_same_in_a_fresh_process(morrow, tmp_path, 
 
 
 @pytest.mark.parametrize("flags", ["--floor -40 --no-early-stopping --epochs 3", "--preset classic-lstm --epochs 3"])
-def test_the_command_in_a_report_repeats_the_run(morrow, flags):
+def test_the_command_in_a_report_repeats_the_run_though_its_dataset_has_changed(morrow, tmp_path, flags):
     first = Store().get(Run, morrow(f"train town.csv {flags} --json")["run"])
-    again = morrow(command(first.data.id, choices_of(first.plan)).removeprefix("morrow ") + " --json")
+    weather(1200, seed=5).table.to_csv("revised.csv")
+    morrow("import revised.csv --add-to town")
+    morrow(f"report {first.id} --out report.html")
+    line = re.search(r"morrow (train [^<]+)", (tmp_path / "report.html").read_text(encoding="utf-8"))[1]
+    again = morrow(f"{line} --json")
     assert Store().get(Run, again["run"]).plan == first.plan
     assert again["test"]["rmse"] == first.headline.test_rmse
 

@@ -36,12 +36,15 @@ def target_axis(summary: Summary) -> dict[str, Any]:
     return axis(titled(summary.plan.task.target, summary.unit))
 
 
-def readings(series: pd.Series, name: str = "Actual", window: Window | None = None) -> list[Trace]:
+def readings(
+    series: pd.Series, name: str = "Actual", window: Window | None = None, colour: str = ACTUAL
+) -> list[Trace]:
+    """A line, with dots for the values that have no neighbour to join."""
     drawn = thin(series, window)
-    trace = line(drawn, name, ACTUAL, 1.3, legendgroup=name)
+    trace = line(drawn, name, colour, 1.3, legendgroup=name)
     if (alone := lonely(drawn)).empty:
         return [trace]
-    return [trace, dots(clock(alone.index), alone.to_numpy(), name, ACTUAL, 4, legendgroup=name, showlegend=False)]
+    return [trace, dots(clock(alone.index), alone.to_numpy(), name, colour, 4, legendgroup=name, showlegend=False)]
 
 
 def series_chart(series: pd.Series, unit: str, window: Window | None = None) -> go.Figure:
@@ -66,10 +69,11 @@ def predicted_chart(
     traces = readings(actual, window=window)
     for number, (name, result) in enumerate(results.items()):
         backtest = result.backtest
-        predicted = thin(at_lead(backtest, backtest.predicted, lead), window)
-        traces.append(line(predicted, name, run_colour(number), 1.3))
+        predicted = at_lead(backtest, backtest.predicted, lead)
+        traces += readings(predicted, name, window, run_colour(number))
         if len(results) == 1:
-            edges = [at_lead(backtest, edge, lead).loc[predicted.index] for edge in (backtest.lower, backtest.upper)]
+            times = thin(predicted, window).index
+            edges = [at_lead(backtest, edge, lead).loc[times] for edge in (backtest.lower, backtest.upper)]
             traces.insert(0, band(pd.concat(edges, axis=1), BAND, run_colour(0)) | {"legendrank": 2000})
     title = f"Predicted against actual, {first.summary.step.words(lead)} ahead"
     x = time_axis(range=[str(time) for time in opening])
@@ -107,7 +111,7 @@ def forecast_chart(
         past = actual.loc[: actual.last_valid_index()].iloc[-max(4 * len(table), 28) :]
         name = f"Forecast of {each.plan.task.target}" if len(forecasts) > 1 else "Forecast"
         now = past.iloc[-1:]
-        edges = pd.concat([pd.DataFrame({"lower": now, "upper": now}), ahead[["lower", "upper"]]])
+        edges = pd.concat([pd.DataFrame({"lower": now, "upper": now}), ahead[["lower", "upper"]].dropna()])
         traces += [
             *(trace | ({"showlegend": False} if number else {}) for trace in readings(past)),
             line(pd.concat([now, ahead["predicted"].iloc[:1]]), name, colour, dash="dot", hoverinfo="skip")
@@ -127,6 +131,6 @@ def forecast_chart(
 
 def unseen_chart(table: pd.DataFrame, summary: Summary, lead: int) -> go.Figure:
     rows = table[table["lead"] == lead].set_index("time").asfreq(summary.step.freq)
-    traces = [*readings(rows["actual"]), line(thin(rows["predicted"]), "Predicted", run_colour(0))]
+    traces = [*readings(rows["actual"]), *readings(rows["predicted"], "Predicted", colour=run_colour(0))]
     title = f"On readings it had never seen, {summary.step.words(lead)} ahead"
     return figure(traces, title, time_axis(), target_axis(summary))

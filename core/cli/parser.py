@@ -119,7 +119,9 @@ def _training_commands(commands: Any) -> None:
     tune.add_argument("--resume", metavar="SEARCH", help="carry on with a search that was stopped or interrupted")
     _flags(tune, "budget (30 trials unless given)", Budget)
     for parser in (train, tune):
-        parser.add_argument("data", metavar="DATA", nargs="?" if parser is tune else None, help=DATA)
+        parser.add_argument(
+            "data", metavar="DATA", nargs="?" if parser is tune else None, help=f"{DATA}, or a run's id"
+        )
         parser.add_argument("--preset", choices=PRESETS, help="start from a well-known recipe")
         parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
         parser.add_argument("--all-series", action="store_true", help="do so for every station of the file")

@@ -17,7 +17,7 @@ from core.errors import Refusal, refusing_invalid
 from core.flags import flag
 from core.runs.database import R, noun
 from core.runs.files import write_whole
-from core.runs.records import Data
+from core.runs.records import Data, Run
 from core.runs.store import Store
 from core.runs.workbench import J, Workbench
 
@@ -53,9 +53,10 @@ def receipt(dataset: Dataset, whole: bool = True) -> str:
 
 
 def open_data(store: Store, options: Namespace, every_series: bool = False) -> list[Data]:
-    """What DATA names. A file is saved first, so that the dashboard has it too."""
+    """What DATA names: for a run, its own readings. A file is saved first, so that the dashboard has it too."""
     if not Path(options.data).is_file():
-        data = find(Data, store.datasets(), options.data)
+        own = [run.data for run in store.all(Run) if run.id == options.data]
+        data = own[0] if own else find(Data, store.datasets(), options.data)
         return store.stations(data) if every_series else [data]
     reading = read([Path(options.data)], options)
     if every_series:

@@ -97,7 +97,7 @@ def usual_target(names: list[str]) -> str:
         for name in of_the_air:
             if says(name, pattern):
                 return name
-    return names[0]
+    return min(names, key=is_direction)
 
 
 def is_unit(text: str) -> bool:

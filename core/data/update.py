@@ -64,7 +64,14 @@ def carried_on(old: Dataset, new: Dataset) -> Dataset:
         if follows and update.revised_readings <= overlap / 2:  # With more revised, it is another place.
             joined = update.dataset.table
             still_read = joined.loc[new.times[0] :].notna().any()
-            return Dataset(new.about.model_copy(update={"indicators": old.about.indicators}), joined.loc[:, still_read])
+            entry = Entry(topic="Earlier data", text=f"Joined to the readings of {old.about.name}: {update.sentence}")
+            receipt = Receipt(entries=(*new.about.receipt.entries, entry))
+            carried = {
+                "receipt": receipt,
+                "indicators": old.about.indicators,
+                "clock_zone": update.dataset.about.clock_zone,
+            }
+            return Dataset(new.about.model_copy(update=carried), joined.loc[:, still_read])
     return new
 
 

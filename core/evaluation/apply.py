@@ -1,5 +1,6 @@
 """Use a saved run: on the steps ahead, on newer data, on undated windows, and to see what it relies on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from core.data.step import DAY
 from core.data.windows import Windows
 from core.errors import Refusal
 from core.evaluation.backtest import Backtest
-from core.evaluation.bands import band, known_errors, reach, recent, window_length
+from core.evaluation.bands import LIKE_WINDOWS, band, known_errors, outcomes, reach, recent, window_length
 from core.evaluation.evidence import crosses
 from core.evaluation.fit import ended_inputs
 from core.evaluation.result import Result, Scores
@@ -42,10 +43,11 @@ class Unseen:
 class Outlook:
     table: pd.DataFrame
     """time, predicted, lower and upper, for the steps after the target's last reading."""
-    errors: np.ndarray
-    """Actual minus predicted, by recent row and lead: what the band rests on."""
-    floor: float | None
+    outcomes: np.ndarray
+    """What may happen, by equally likely case and lead."""
     unseen: Unseen | None
+    elsewhere: bool
+    """The readings are not those that the run learned from, so its verdict and past errors say nothing of them."""
     notes: list[str]
 
 
@@ -98,24 +100,35 @@ def rows_until(time: pd.Timestamp, times: pd.DatetimeIndex) -> int:
     return int(np.count_nonzero(times <= on_clock(time, times)))
 
 
+def is_elsewhere(result: Result, actual: pd.Series) -> bool:
+    """Whether the readings differ from the run's own, at the times that they share, by more than revisions would."""
+    own = result.backtest.actual
+    pair = [own, actual]
+    if (pd.DatetimeIndex(own.index).tz is None) != (pd.DatetimeIndex(actual.index).tz is None):
+        pair = [each.tz_localize(None) for each in pair]
+    return bool((pair[0] - pair[1]).abs().mean() > result.summary.validation.mae / 4)
+
+
 def forecast(result: Result, dataset: Dataset) -> Outlook:
     """The steps after the target's last reading, without retraining."""
     plan, step, past = result.summary.plan, result.summary.step, result.backtest
     floor, horizon, past_times = plan.task.floor, plan.task.horizon, pd.DatetimeIndex(past.actual.index)
     past_target = past.actual.to_numpy()
-    last_seen = past_times[~np.isnan(past_target)][-1]
-    table = latest_rows(result, matching(result, dataset), last_seen)
+    table, window = matching(result, dataset), window_length(step, horizon)
+    elsewhere = is_elsewhere(result, table[plan.task.target])
+    last_seen = table.index[-LIKE_WINDOWS * window :][0] if elsewhere else past_times[~np.isnan(past_target)][-1]
+    table = latest_rows(result, table, last_seen)
     readings = Readings.of(table, plan)
     predicted, target, times = run_on(result, readings), readings.values[0], readings.times
 
     # Up to the end of the run's own data, the errors are the split run's: a refitted model has seen those readings.
     known, new = rows_until(times[-1], past_times), rows_until(last_seen, times)
     known = known if known > past.validation_start else len(past_times)
-    earlier = known_errors(past_target, past.predicted, 0, known)
+    earlier = known_errors(past_target, past.predicted, 0, known)[: 0 if elsewhere else None]
     later = known_errors(target, predicted, new, len(target))
-    history = np.vstack([earlier, later])
-    errors = recent(history, window_length(step, horizon))
-    lower, upper = predicted[-1] + reach(errors)
+    history, happened = np.vstack([earlier, later]), np.append(past_target[: 0 if elsewhere else known], target[new:])
+    lower, upper = predicted[-1] + reach(recent(history, window))
+    possible = outcomes(predicted[-1], happened[~np.isnan(happened)], history, window, floor)
     ahead = {
         "time": step.after(times[-1], horizon),
         "predicted": predicted[-1],
@@ -128,22 +141,26 @@ def forecast(result: Result, dataset: Dataset) -> Outlook:
         edges = band(target, predicted, history, new, step, floor)
         scores = (score_between(target, found, new, len(target)) for found in (predicted, persistence(target, horizon)))
         unseen = Unseen(Backtest(table[plan.task.target], predicted, *edges, new, new).table(), *scores)
-    notes = list(ended_inputs(dataset, plan.task))
-    if not notes and not whole_windows(readings, plan.settings)[-1]:
-        notes.append("The latest window has a gap, or is shorter than the look-back. Training means fill its holes.")
+    return Outlook(pd.DataFrame(ahead), possible, unseen, elsewhere, list(cautions(result, dataset, readings, upper)))
+
+
+def cautions(result: Result, dataset: Dataset, readings: Readings, upper: np.ndarray) -> Iterator[str]:
+    plan = result.summary.plan
+    yield from (ended := list(ended_inputs(dataset, plan.task)))
+    if not ended and not whole_windows(readings, plan.settings)[-1]:
+        yield "The latest window has a gap, or is shorter than the look-back. Training means fill its holes."
     if (held := result.summary.coverage) is not None and held < POOR_COVERAGE:
-        notes.append(f"The band held only {held:.0%} of the test period's readings, so expect misses beyond it.")
+        yield f"The band held only {held:.0%} of the test period's readings, so expect misses beyond it."
     if np.isnan(upper).any():
-        notes.append("Some leads have no band: none of their recent forecasts met a reading, so do not rely on them.")
+        yield "Some leads have no band: none of their recent forecasts met a reading, so do not rely on them."
     if plan.settings.train_on_all and result.summary.ending != "stopped":
-        notes.append("The model was fitted again on all rows. Its band and verdict come from the split run.")
-    return Outlook(pd.DataFrame(ahead), errors, floor, unseen, notes)
+        yield "The model was fitted again on all rows. Its band and verdict come from the split run."
 
 
 def chance(outlook: Outlook, level: float, above: bool) -> pd.Series:
-    """By lead, from 0 to 1: the share of recent errors that would carry the forecast past the level."""
-    outcomes = (outlook.table["predicted"].to_numpy() + outlook.errors).clip(outlook.floor)
-    shares = crosses(outcomes, level, above).sum(axis=0) / (~np.isnan(outcomes)).sum(axis=0).clip(1)
+    """By lead, from 0 to 1: the share of outcomes past the level. NaN at a lead that has met no reading."""
+    counts = (~np.isnan(outlook.outcomes)).sum(axis=0)
+    shares = crosses(outlook.outcomes, level, above).sum(axis=0) / np.where(counts, counts, np.nan)
     return pd.Series(shares, pd.RangeIndex(1, len(shares) + 1, name="lead"), name="chance")
 
 

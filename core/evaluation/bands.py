@@ -10,6 +10,8 @@ TAIL = 0.1
 """The share left out on each side."""
 UPDATES = 12
 """How often the quantiles are renewed in the length of one window. Every row would cost far more, and gain nothing."""
+LIKE_WINDOWS, FEWEST_LIKE = 4, 50
+"""Above a floor, chances rest on the most similar forecasts of so many windows: one window's worth of them."""
 
 
 def window_length(step: Step, horizon: int) -> int:
@@ -35,6 +37,20 @@ def reach(errors: np.ndarray) -> np.ndarray:
     # These ranks leave out the right share of new errors, even where few are known.
     outer = (TAIL * (counts + 1) - 1).clip(0).astype(int)
     return np.stack([np.minimum(ordered[leads, outer], 0), np.maximum(ordered[leads, counts - 1 - outer], 0)])
+
+
+def outcomes(
+    predicted: np.ndarray, readings: np.ndarray, errors: np.ndarray, window: int, floor: float | None
+) -> np.ndarray:
+    """What may come of one forecast, by case and lead, going by the known readings and the errors made on them."""
+    if floor is None:
+        return predicted + recent(errors, window)
+    # Above a floor the errors depend on the level, and a dry day would have been dry whatever was forecast.
+    readings, errors = readings[-LIKE_WINDOWS * window :], errors[-LIKE_WINDOWS * window :]
+    distance = np.abs(readings[:, None] - errors - predicted)
+    like = distance.argsort(axis=0, kind="stable")[: max(len(errors) // LIKE_WINDOWS, FEWEST_LIKE)]
+    found = (predicted + np.take_along_axis(errors, like, axis=0)).clip(floor)
+    return np.where((readings[like] <= floor) & ~np.isnan(found), floor, found)
 
 
 def known_errors(target: np.ndarray, predicted: np.ndarray, start: int, end: int) -> np.ndarray:

@@ -6,6 +6,7 @@ from time import perf_counter
 import numpy as np
 
 from core.data.dataset import Dataset
+from core.data.wording import listed
 from core.errors import Refusal
 from core.evaluation import verdict
 from core.evaluation.backtest import Backtest
@@ -67,7 +68,10 @@ def fit(dataset: Dataset, plan: Plan, report: Report = lambda _: False) -> Resul
         sentence=verdict.sentence(
             outcome, best_rule, verdict.how_far(leads, step), dataset.unit(task.target), *claimed
         ),
-        warnings=list(verdict.warnings(split.curve, outcome, errors, rule_errors)),
+        warnings=[
+            *verdict.floor_warning(target[:validation_start], task),
+            *verdict.warnings(split.curve, outcome, errors, rule_errors),
+        ],
         notes=[*data_notes(dataset, trainer, split, validation_start), *run_notes(plan, final is not split, folds)],
         coverage=covered,
         coverage_by_lead=covered_by_lead,
@@ -135,12 +139,16 @@ def data_notes(dataset: Dataset, trainer: Trainer, split: Trained, validation_st
 
 def ended_inputs(dataset: Dataset, task: Task) -> Iterator[str]:
     present = {name: np.flatnonzero(dataset.table[name].notna()) for name in task.columns}
+    ended: dict[int, list[str]] = {}
     for name in task.inputs:
         if not len(present[name]):
             yield f"{name} has no readings, so its training mean stands in for it."
         elif present[name][-1] < present[task.target][-1]:
-            last = dataset.about.step.stamp(dataset.times[present[name][-1]])
-            yield f"{name} ends early, at {last}. A few steps after that, its training mean stands in for it."
+            ended.setdefault(present[name][-1], []).append(name)
+    for row, names in ended.items():
+        who = f"{names[0]} ends" if len(names) == 1 else f"{listed(names, len(names))} end"
+        last = dataset.about.step.stamp(dataset.times[row])
+        yield f"{who} early, at {last}. A few steps after that, the training mean stands in."
 
 
 def run_notes(plan: Plan, refitted: bool, folds: list[float] | None) -> Iterator[str]:

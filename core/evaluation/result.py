@@ -76,6 +76,11 @@ class Summary(BaseModel, frozen=True, allow_inf_nan=False):
     shapes: dict[str, tuple[int, ...]]
     """Of the weights, by name."""
 
+    @property
+    def leads(self) -> list[int]:
+        """Those that met a reading in the test period: all, unless the target is only sampled now and then."""
+        return [lead for lead, error in enumerate(self.test.rmse_by_lead, 1) if error is not None]
+
 
 @dataclass(frozen=True, eq=False)
 class Result:

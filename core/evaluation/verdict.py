@@ -9,6 +9,7 @@ from core.data.step import Step
 from core.evaluation.result import PERSISTENCE, Verdict
 from core.evaluation.scores import rms
 from core.models.curve import Curve
+from core.settings import Task
 
 FEWEST_READINGS = 8
 
@@ -80,6 +81,14 @@ def sentence(verdict: Verdict, rule: str, reach: str, unit: str, errors: np.ndar
         gap = f"{share:.0%} {'lower' if rmse < rival else 'higher'} error"
         gap += ", which could be luck" * (verdict == "same")
     return f"{opening} the best simple rule ({spoken(rule)}) {reach}: {f'{miss} {unit}'.strip()} typical miss, {gap}."
+
+
+def floor_warning(training: np.ndarray, task: Task) -> Iterator[str]:
+    if task.floor is not None and (below := (training[~np.isnan(training)] < task.floor).mean()) > 0.05:
+        yield (
+            f"No forecast goes below the floor of {task.floor:g}, though {below:.0%} of the training readings do. "
+            "Lower the floor or clear it, under More settings."
+        )
 
 
 def warnings(curve: Curve, verdict: Verdict, errors: np.ndarray, rule_errors: dict[str, np.ndarray]) -> Iterator[str]:

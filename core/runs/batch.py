@@ -28,13 +28,15 @@ def start_batch(
             if live.stop.is_set():
                 raise Stopped
             run = _best_run(bench, data, choices, preset, space, live)
+            if bench.store.result(run).summary.ending == "stopped":
+                raise Stopped
             table = outlook(bench, run, urgent=False).table
             rows = table.assign(time=table["time"].map(pd.Timestamp.isoformat))[FORECAST].itertuples(index=False)
             return Station(name=name, run=run.id, headline=run.headline, forecast=tuple(map(tuple, rows)))
         except Refusal as refusal:
             return Station(name=name, reason=str(refusal))
         except Stopped:
-            return Station(name=name, reason="Stopped before it was trained.")
+            return Station(name=name, reason="Stopped before its training had ended.")
 
     def conduct(batch: Batch, live: Live) -> None:
         live.total = batch.total

@@ -44,15 +44,6 @@ def station_like(reading: Reading, data: Data) -> Dataset:
     return reading.pick(data.about.series[0] if data.about.series and reading.datasets[0].about.series else None)
 
 
-def save_joined(store: Store, data: Data, newer: Dataset) -> Data:
-    """A dataset and a file of newer readings, saved as one under the file's name."""
-    joined = add_newer(store.load(data), newer).dataset
-    about = joined.about.model_copy(
-        update=newer.about.model_dump(include={"name", "group"}) | {"source": newer.about.source}
-    )
-    return store.save([Dataset(about, joined.table)])[0]
-
-
 def extend(store: Store, data: Data, newer: Dataset) -> str:
     """Add newer readings to a saved dataset, and say what changed."""
     if data.is_sample:

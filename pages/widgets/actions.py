@@ -26,7 +26,9 @@ def to_train(label: str, data: Data, choices: dict[str, Any], run: str) -> None:
     """A button that fills in the Train page's controls."""
     if st.button(label, icon=":material/tune:"):
         with refusals():
-            desk.use_settings(store().data(data.id).id, choices)
+            if data.id not in {each.id for each in store().datasets()}:
+                (data,) = store().save([store().load(data)])  # It was deleted or never here, but the run has a copy.
+            desk.use_settings(data.id, choices)
             desk.put(run=run)
             desk.go("train")
 

@@ -49,6 +49,8 @@ def one(key: str, default: str = "") -> str:
 
 
 def put(**values: Any) -> None:
+    if "target" in values:
+        _desk().pop("floor", None)  # A pollutant's floor of 0, out of sight under More settings, would rule out frost.
     for key, value in values.items():
         _desk()[key] = [to_text(each) for each in (value if isinstance(value, list | tuple) else [value])] or [""]
     _remember()

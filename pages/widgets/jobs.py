@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,7 @@ from core.data.tidy import to_csv
 from core.errors import Refusal
 from core.runs import batch as batches
 from core.runs.database import R
-from core.runs.records import Batch, Job
+from core.runs.records import Batch, Data, Job
 from core.runs.workbench import J
 from pages.widgets import desk
 from pages.widgets.actions import download
@@ -64,6 +65,18 @@ def progress(job: Job, noun: str) -> None:
     count = f"{live.done:,} of {live.total:,} {noun}" if live.total else "Starting"
     doing = "Stopping" if live.stop.is_set() else live.doing
     st.progress(min(live.done / max(live.total, 1), 1.0), plain(" · ".join(filter(None, (job.name, count, doing)))))
+
+
+def batches_on_desk(tuned: bool) -> list[Batch]:
+    return [batch for batch in remembered(Batch, "batch") if batch.tuned == tuned]
+
+
+def reopen_batch(data: Data, tuned: bool) -> None:
+    """A button for the latest batch on the dataset's group, unless that is open."""
+    ours = (batch for batch in store().all(Batch) if (batch.name, batch.tuned) == (data.about.group, tuned))
+    if (latest := next(ours, None)) and latest.id != desk.one("batch"):
+        label, icon = "Results of all stations", ":material/history:"
+        st.button(label, type="tertiary", icon=icon, on_click=partial(desk.put, batch=latest.id))
 
 
 def show_batch(batch: Batch) -> None:

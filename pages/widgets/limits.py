@@ -20,18 +20,26 @@ def pick_limit(summary: Summary) -> tuple[float, bool] | None:
     return None if level is None else (level, side == "Above")
 
 
+def event(summary: Summary, level: float, above: bool) -> str:
+    return f"{summary.plan.task.target} {'above' if above else 'below'} {level:g} {summary.unit}".strip()
+
+
 def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
     summary = result.summary
-    event = f"{summary.plan.task.target} {'above' if above else 'below'} {level:g} {summary.unit}".strip()
-    chances = chance(outlook, level, above).set_axis(outlook.table["time"])
+    chances = chance(outlook, level, above).set_axis(outlook.table["time"]).dropna()
+    if chances.empty:
+        return
+    title = f"chance of {event(summary, level, above)}"
     peak = f"highest for {summary.step.stamp(chances.idxmax())}: {chances.max():.0%}"  # type: ignore[arg-type]
-    st.markdown(f"#### {plain(f'The chance of {event} is ' + (peak if chances.max() else 'near zero at every lead'))}")
+    st.markdown(f"#### {plain(f'The {title} is ' + (peak if chances.max() else 'near zero at every lead'))}")
     grid = st.grid(2, min_column_width=360)
     picture, record = grid.cell(), grid.cell()
     with picture:
-        chart(chance_chart(chances, summary.step, f"Chance of {event}"), "chance")
+        chart(chance_chart(chances, summary.step, f"The {title}"), "chance")
     with record:
-        table = crossings(result.backtest, level, above)
+        if outlook.elsewhere:
+            return
+        table = crossings(result.backtest, level, above).loc[summary.leads]
         note("How often the forecast called it in the test period, with persistence in brackets.")
         both = {
             name.capitalize().replace("_", " "): table[name].astype(str)

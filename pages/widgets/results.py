@@ -15,11 +15,12 @@ from pages.widgets.text import figures, plain, refusals
 
 def pick_lead(summaries: list[Summary], key: str = "lead") -> int:
     horizon = min(summary.plan.task.horizon for summary in summaries)
-    lead = min(st.session_state.get("chosen-lead", 1), horizon)
-    if horizon > 1:
-        state = showing(f"{key}-{horizon}", lead, partial(st.session_state.__setitem__, "chosen-lead"))
-        st.slider(f"Lead ({steps_of(summaries[0].step)} ahead)", 1, horizon, lead, width=320, **state)
-    return int(lead)
+    leads = [lead for lead in summaries[0].leads if lead <= horizon] or [1]
+    lead = min(leads, key=lambda lead: abs(lead - st.session_state.get("chosen-lead", 1)))
+    if len(leads) > 1:
+        state = showing(f"{key}-{leads[0]}-{len(leads)}", lead, partial(st.session_state.__setitem__, "chosen-lead"))
+        st.select_slider(f"Lead ({steps_of(summaries[0].step)} ahead)", leads, lead, width=320, **state)
+    return lead
 
 
 @st.fragment

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.dashboard import button, chart, go_to, press, settle, type_in, upload, verdict
+from benchmarks.dashboard import button, chart, go_to, pick, press, settle, type_in, upload, verdict
 from core.runs.executor import Executor
 from core.runs.records import Run, Search
 from core.runs.workbench import Workbench
@@ -38,7 +38,7 @@ def test_from_a_sample_to_a_verdict_a_replay_a_forecast_and_a_report(visit, tmp_
     expect(page.get_by_role("heading", name="The chance of min above 0")).to_be_visible()
     ahead = pd.read_csv(downloaded(page, "Download forecast"))
     assert list(ahead["time"]) == [f"2015-01-0{day}" for day in range(1, 8)]
-    assert ahead["chance"].between(0, 1).all()
+    assert ahead["chance of min above 0 °C"].between(0, 1).all()
 
     page.goto(downloaded(page, "Download report").rename(tmp_path / "report.html").as_uri())
     expect(page.get_by_text(sentence)).to_be_visible()
@@ -107,6 +107,10 @@ def test_all_stations_train_with_one_click(visit, store):
     button(page, "Train all 3 stations").click()
     table = pd.read_csv(downloaded(page, "Download all forecasts"))
     assert table.groupby("station").size().to_dict() == {"S0": 7, "S1": 7, "S2": 7}
+    pick(page, "Dataset", "S1")
+    expect(button(page, "Download all forecasts")).to_have_count(0)
+    press(page, "Results of all stations")
+    expect(button(page, "Download all forecasts")).to_be_visible()
 
 
 def test_names_stay_text_on_every_page(visit, store):
@@ -163,3 +167,15 @@ def test_a_file_of_newer_readings_carries_a_run_on(visit, store, tmp_path):
     expect(page.get_by_role("heading", name="likely")).to_contain_text(
         f"{first['lower']:z.1f} to {first['upper']:z.1f}"
     )
+
+
+def test_another_places_file_is_forecast_and_retrained_on_alone(visit, store, tmp_path):
+    run = train(Workbench(store, Executor()), weather(seed=14))
+    (weather(1300, seed=15).table[700:] + 12).to_csv(tmp_path / "tropics.csv")
+    page = visit(f"/forecast?run={run.id}")
+    upload(page, tmp_path / "tropics.csv")
+    expect(page.get_by_text("its verdict does not apply")).to_be_visible()
+    expect(verdict(page)).to_have_count(0)
+    press(page, "Retrain on all data")
+    expect(verdict(page)).to_be_visible()
+    assert len(store.load(store.all(Run)[0].data).table) == 600

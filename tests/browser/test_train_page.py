@@ -60,6 +60,15 @@ def test_settings_survive_a_change_of_page_and_the_url_reproduces_them(visit):
     expect(visit("/train").get_by_role("spinbutton", name="Look-back, exactly")).not_to_have_value("9")
 
 
+def test_a_floor_does_not_outlive_its_target(visit, store):
+    page = visit("/train?data=seattle-weather&target=precipitation&floor=0")
+    pick(page, "Target", "min temperature")
+    page.keyboard.press("Escape")
+    press(page, "Train")
+    expect(verdict(page)).to_be_visible()
+    assert [run.plan.task.floor for run in store.all(Run)[:2]] == [None, 0]
+
+
 def test_the_back_button_leaves_a_page(visit):
     page = visit()
     go_to(page, "Train")

@@ -10,6 +10,7 @@ import pytest
 from core.data.dataset import Dataset
 from core.errors import Refusal
 from core.evaluation.apply import chance, forecast, importance, weight_map
+from core.findings import unseen_sentence
 from tests.evaluation.series import changed, every_model, led, part, run, same_weights, series, spells
 from tests.made import weather
 
@@ -101,6 +102,25 @@ def test_the_chance_of_crossing_a_level_agrees_with_the_band(model):
     assert chance(outlook, 99, above=True).tolist() == [0] * 5
 
 
+def test_the_chance_of_rain_is_how_often_it_rains():
+    random = np.random.default_rng(0)
+    dataset = series(rain=(random.random(2000) < 0.2) * random.exponential(6, 2000))
+    chances = chance(forecast(run(dataset), dataset), 0, above=True)
+    assert chances.mean() == pytest.approx(0.2, abs=0.05)
+
+
+def test_another_places_band_comes_from_its_own_errors():
+    result, wilder = trained("regressor"), changed(TOWN, slice(None), lambda cells: 4 * cells)
+    here, there = forecast(result, TOWN), forecast(result, wilder)
+    assert not here.elsewhere and "verdict does not apply" in unseen_sentence(there, result.summary)
+    assert (there.table["upper"] - there.table["lower"] > 2.5 * (here.table["upper"] - here.table["lower"])).all()
+    assert not forecast(result, changed(NEWER, slice(1000, None), lambda cells: cells + 0.3)).elsewhere
+
+
+def test_a_floor_above_many_readings_is_warned_of():
+    assert "below the floor of 10" in trained("regressor", floor=10).summary.warnings[0]
+
+
 @every_model
 def test_scrambling_finds_the_input_that_matters(model):
     added = importance(run(led(), model=model, target="echo", horizon=1), led())
@@ -127,6 +147,7 @@ def test_training_on_everything_keeps_the_split_runs_scores_and_band(model):
         assert getattr(whole.summary, name) == getattr(split.summary, name)
     assert whole.summary.windows == split.summary.windows + 330 and not same_weights(whole, split)
     first, second = forecast(split, TOWN), forecast(whole, TOWN)
-    np.testing.assert_array_equal(first.errors, second.errors)
+    widths = (each.table["upper"] - each.table["lower"] for each in (first, second))
+    np.testing.assert_allclose(*widths, rtol=1e-5)
     assert 0 < (first.table["predicted"] - second.table["predicted"]).abs().max() < 2
     assert "come from the split run" in second.notes[-1]

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from core.data.dataset import Dataset
-from core.evaluation.apply import forecast
+from core.evaluation.apply import chance, forecast
+from core.findings import forecast_sentence
 from tests.evaluation.series import changed, every_model, noise, run, series, spells
 from tests.made import weather
 
@@ -51,3 +52,5 @@ def test_a_target_sampled_every_few_days_is_forecast_to_a_day_that_has_a_sample(
     outlook = forecast(result, dataset)
     assert outlook.table["upper"].notna().tolist() == [lead % days == 0 for lead in range(1, 7)]
     assert "Some leads have no band" in outlook.notes[-1]
+    assert chance(outlook, -99, above=True).dropna().to_dict() == dict.fromkeys(result.summary.leads, 1)
+    assert f"{outlook.table['time'][days - 1]:%F}" in forecast_sentence(outlook, result.summary)

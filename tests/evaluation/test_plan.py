@@ -45,6 +45,7 @@ def test_one_chosen_start_moves_the_other(chosen, rows):
         (series(x=1e9 + spells(300)), {}, "varies too little for its size. Subtract 999,999,99"),
         (changed(TOWN, np.arange(600) % 6 > 0, np.nan), {"horizon": 5}, "Raise the horizon"),
         (changed(TOWN, [5], 1e300), {}, "readings beyond"),
+        (series(wind_direction=np.arange(300) * 7 % 360), {}, "is a direction"),
         (TOWN, {"target": "rain"}, "rain is not a column.*min, max"),
         (TOWN, {"inputs": ("rain",)}, "rain is not a column"),
         (TOWN, {"colour": 1}, "no setting named colour"),

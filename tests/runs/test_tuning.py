@@ -9,7 +9,7 @@ from core.runs.proposals import best, importances
 from core.runs.records import Run, Search
 from core.runs.tuning import plan_of, resume_search, start_search, trial_table, weigh
 from core.space import make_space
-from tests.made import stations, until, weather
+from tests.made import ENDLESS, stations, until, weather
 
 
 def begin_search(bench, dataset, choices=None, **space):
@@ -101,3 +101,10 @@ def test_a_station_that_cannot_be_trained_is_listed_and_the_others_finish(busy_b
     assert list(table["verdict"] == "not trained") == [False, True, False]
     assert "constant" in table["reason"][1]
     assert list(batch.forecasts(done)["station"]) == ["S0", "S0", "S2", "S2"]
+
+
+def test_a_stopped_batch_gives_no_verdict_on_half_trained_stations(busy_bench):
+    job = batch.start_batch(busy_bench, busy_bench.store.save(stations(2)), ENDLESS, None)
+    until(lambda: any((live := busy_bench.live(run)) and live.done for run in busy_bench.store.all(Run)))
+    busy_bench.stop(job)
+    assert set(batch.verdicts(busy_bench.wait(job))["verdict"]) == {"not trained"}
