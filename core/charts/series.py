@@ -107,7 +107,7 @@ def forecast_chart(
     """Each run's last readings and the steps after them. Two runs, such as min and max, draw as a range."""
     traces, summary = [], forecasts[0][0]
     for number, (each, actual, table) in enumerate(forecasts):
-        ahead, colour = table.set_index("time"), run_colour(number)
+        ahead, colour = table.set_index("time").iloc[np.array(each.leads) - 1], run_colour(number)
         past = actual.loc[: actual.last_valid_index()].iloc[-max(4 * len(table), 28) :]
         name = f"Forecast of {each.plan.task.target}" if len(forecasts) > 1 else "Forecast"
         now = past.iloc[-1:]
