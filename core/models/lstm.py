@@ -105,7 +105,7 @@ def inputs(weights: Weights, x: np.ndarray, settings: Settings) -> tuple[Tensor,
     coefficients = (weights["coefficients"].T / weights["scale"]).astype(np.float32)
     skip = x @ coefficients[1:] + coefficients[0]
     previews = 2 * skip[:, np.linspace(0, horizon - 1, min(PREVIEWS, horizon)).astype(int)]
-    both = np.ascontiguousarray(np.vstack([read.T, previews.T]).T)
+    both = np.concatenate([read, previews], axis=1, out=np.empty((len(x), len(read.T) + len(previews.T)), np.float32))
     return torch.from_numpy(both).clamp_(-4, 4), torch.from_numpy(skip)
 
 
