@@ -128,7 +128,7 @@ def suited_settings(step: Step, origins: np.ndarray) -> dict[str, Any]:
         "look_back": max(1, min(look_back, typical_run(origins) // 4)),
         # From little more than one day or year, a model takes its accidents for the cycle.
         "time_of_day": step.seconds < DAY and seconds >= 2 * DAY,
-        "time_of_year": step.seconds < YEAR / 2 and seconds >= 1.4 * YEAR,
+        "time_of_year": step.seconds < YEAR / 2 and seconds >= 1.25 * YEAR,
     }
 
 

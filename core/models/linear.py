@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.models.examples import Examples, Pulse, Weights
-from core.models.features import Group
+from core.models.features import OWN_SPANS, Group
 from core.settings import Settings
 
 BLOCK = 4096
@@ -24,7 +24,7 @@ SHARES = {
 """How hard the ridge shrinks each group, relative to the others."""
 LEVEL_RIDGES = (1e-3, 0.1, 100)
 """From a series that returns to its usual level, to one that drifts."""
-FACTORS = (0.3, 1, 3)
+FACTORS = (1, 3)
 
 
 def design(x: np.ndarray, degree: int) -> np.ndarray:
@@ -117,6 +117,9 @@ def choose_penalty(
     if not settings.time_of_year:
         # Without the season beside them, levels only say which months the training period held.
         shares[groups == Group.INPUT_LEVEL] *= 100
+    if settings.trailing_means and training.counts.max() < 1.2 * OWN_SPANS[-1] * settings.look_back:
+        # A mean over most of the training period only says how far into it a row is.
+        shares[groups == Group.MEAN] *= 20
     shares, level = np.append(0, shares), np.append(False, groups == Group.LEVEL)
     if settings.ridge is not None:
         return settings.ridge * shares
@@ -130,8 +133,11 @@ def choose_penalty(
         return validation.rmse(training.solve(penalty))
 
     # The usual strength falls with the number of horizons seen. Validation is short, so it only picks among a few.
-    usual = shares * 3 * (len(examples.y.T) / training.counts.max()) ** 0.5
-    penalty = min((np.where(level, ridge, usual) for ridge in LEVEL_RIDGES), key=error)
+    horizon, rows = len(examples.y.T), training.counts.max()
+    usual = shares * 3 * (horizon / rows) ** 0.5
+    # A year or two holds too few slow spells to tell how firmly the level returns.
+    level_ridges = np.maximum(LEVEL_RIDGES, 2 * max(horizon, 7) / rows)
+    penalty = min((np.where(level, ridge, usual) for ridge in level_ridges), key=error)
     return min((np.where(level, penalty, usual * factor) for factor in FACTORS), key=error)
 
 

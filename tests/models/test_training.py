@@ -29,6 +29,13 @@ def test_the_loss_starts_at_persistence_and_falls(model):
     assert min(losses.training) < 0.9 * losses.training[0]
 
 
+def test_half_a_year_of_days_is_never_forecast_far_worse_than_by_persistence():
+    sample = load_sample("beijing-temperature")
+    summaries = [run(part(sample, slice(start, start + 180)), model="lstm").summary for start in range(0, 1600, 100)]
+    ratios = [summary.test.rmse / summary.rules["persistence"].test.rmse for summary in summaries]
+    assert np.mean(ratios) < 0.95 and max(ratios) < 1.1
+
+
 @pytest.mark.parametrize("features", ["engineered", "raw"])
 def test_the_first_point_is_estimated_closely_before_training(features):
     sample = load_sample("beijing-pm25")
