@@ -111,9 +111,11 @@ def receipt(data: Data, upload: Upload) -> None:
         return
     notable = sum(entry.notable for entry in entries)
     fresh = data in upload.shown and upload.reading
-    label = f"Import receipt: {counted(notable, 'thing')} to know" if notable else "Import receipt: read as it stands"
+    state = "read as it stands" if data.about.receipt.clean else f"{counted(notable, 'thing')} to know"
     opened = bool(fresh and (notable or upload.overrides))
-    with st.expander(label, opened, icon=":material/receipt_long:" if notable else ":material/check:"):
+    with st.expander(
+        f"Import receipt: {state}", opened, icon=":material/receipt_long:" if notable else ":material/check:"
+    ):
         receipt_lines(data.about.receipt)
         if fresh:
             overrides(upload)
