@@ -18,6 +18,8 @@ from playwright.sync_api import TimeoutError as BrowserTimeout
 ROOT = Path(__file__).resolve().parents[1]
 MORROW = [sys.executable, str(ROOT / "__main__.py")]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+STILL = """() => !document.querySelector('[data-testid="stSkeleton"]')
+    && !document.getAnimations().some((one) => one.playState == "running" && one.effect.target.matches("details"))"""
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
@@ -68,13 +70,20 @@ def chromium() -> Iterator[Browser]:
 
 
 def settle(page: Page) -> None:
-    """Wait for the rerun that an action has just begun."""
+    """Wait for the rerun that an action has just begun, and until nothing will move from under the next click."""
     page.wait_for_timeout(250)
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+    page.wait_for_function(STILL)
 
 
 def button(page: Page, name: str) -> Locator:
-    return page.get_by_role("button", name=name, exact=True)
+    """One of the page's own. During a slow rerun Streamlit's header has a Stop button too."""
+    return page.get_by_role("button", name=name, exact=True).and_(page.locator(":not([kind=header])"))
+
+
+def unfold(page: Page, title: str) -> None:
+    page.get_by_text(title).click()
+    settle(page)
 
 
 def press(page: Page, name: str) -> None:

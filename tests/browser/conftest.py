@@ -36,7 +36,7 @@ def store(server):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a page in a new browser. No test may see a request leave loopback, a script error or a traceback."""
+    """Opens a page in a new browser. No request may leave loopback, and a live server may cause no error."""
     contexts, faults, logged = [], [], server.log.stat().st_size
 
     def leaves_loopback(url):
@@ -50,7 +50,9 @@ def visit(browser, server):
         contexts.append(context := browser.new_context(viewport={"width": 1440, "height": 1000}))
         context.set_default_timeout(PATIENCE)
         context.route(leaves_loopback, refuse)
-        context.on("weberror", lambda error: faults.append(error.error.stack))
+        context.on(
+            "weberror", lambda error: at.process.poll() or faults.append(error.error.stack or error.error.message)
+        )
         page = context.new_page()
         page.goto(at.url + path)
         page.get_by_role("link", name="Forecast").wait_for()

@@ -3,7 +3,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.dashboard import button, chart, go_to, pick, press, type_in, upload, verdict
+from benchmarks.dashboard import button, chart, go_to, pick, press, type_in, unfold, upload, verdict
 from core.runs.records import Data
 from tests.browser.looks import downloaded, drawn
 from tests.made import until, weather
@@ -12,7 +12,7 @@ from tests.stand_ins import tianqi_days
 
 def test_a_scrape_shows_progress_outlives_a_refresh_and_names_what_is_missing(visit):
     page = visit()
-    page.get_by_text("Scrape lishi.tianqi.com").click()
+    unfold(page, "Scrape lishi.tianqi.com")
     button(page, "Scrape").click()
     expect(page.get_by_text("of 120 pages")).to_be_visible()
     page.reload()
@@ -25,7 +25,7 @@ def test_a_scrape_shows_progress_outlives_a_refresh_and_names_what_is_missing(vi
 
 def test_a_place_is_fetched_and_brought_up_to_date(visit):
     page = visit()
-    page.get_by_text("Fetch from Open-Meteo").click()
+    unfold(page, "Fetch from Open-Meteo")
     type_in(page, "Place name", "Berlin")
     pick(page, "Place", "Berlin, New Hampshire")
     press(page, "Fetch")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.dashboard import button, chart, go_to, pick, press, settle, type_in, upload, verdict
+from benchmarks.dashboard import button, chart, go_to, pick, press, settle, type_in, unfold, upload, verdict
 from core.runs.executor import Executor
 from core.runs.records import Run, Search
 from core.runs.workbench import Workbench
@@ -63,7 +63,7 @@ def test_runs_are_overlaid_exported_loaded_and_deleted_under_another_tab(visit, 
     expect(other.get_by_text("It may have been deleted")).to_be_visible()
 
     other = visit("/forecast")
-    other.get_by_text("Load an exported run").click()
+    unfold(other, "Load an exported run")
     upload(other, exported, box=-1)
     assert store.all(Run)[0].name == runs[0].name
     assert downloaded(other, "Download forecast").read_bytes() == before

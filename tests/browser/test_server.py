@@ -30,7 +30,7 @@ def test_after_a_kill_what_was_finished_opens_and_the_rest_is_interrupted(visit,
         press(page, "Train")
         expect(verdict(page)).to_be_visible()
         page = visit(f"/train?{ENDLESS}", first)
-        press(page, "Train")
+        button(page, "Train").click()
         growing(chart(page, "Loss"))
         button(visit("/tune?trials=400", first), "Search").click()
         until(lambda: any(len(search.trials) > 2 for search in store.all(Search)))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.dashboard import MORROW, button, chart, go_to, pick, press, settle, type_in, upload, verdict
+from benchmarks.dashboard import MORROW, button, chart, go_to, pick, press, settle, type_in, unfold, upload, verdict
 from core.runs.records import Run
 from tests.browser.looks import ENDLESS, downloaded, drawn, growing
 from tests.made import homework_files, until, weather
@@ -130,7 +130,8 @@ def test_settings_that_cannot_work_name_the_way_out(visit):
 def test_five_browsers_and_the_command_line_train_at_once(visit, server, store):
     pages = {size: visit(f"/train?hidden_size={size}&{ENDLESS}") for size in range(11, 16)}
     for page in pages.values():
-        press(page, "Train")
+        button(page, "Train").click()
+        expect(page.get_by_text("of 100,000 epochs")).to_be_visible()
     expect(pages[15].get_by_text("Waiting for a free worker")).to_be_visible()
     command = [*MORROW, "train", "seattle-weather", "--hidden-size", "16"]
     subprocess.run(command, env={"MORROW_HOME": str(server.home)}, check=True, capture_output=True)
@@ -149,7 +150,7 @@ def test_the_homework_from_training_file_to_submission(visit, tmp_path):
     upload(page, training)
     press(page, "Train on this data")
     pick(page, "Preset", "homework-basic")
-    page.get_by_text("More settings").click()
+    unfold(page, "More settings")
     page.get_by_text("Train on everything").click()
     settle(page)
     press(page, "Train")
