@@ -151,6 +151,8 @@ def ahead(run: Run, finished: list[Run], data: Data, dataset: Dataset, options: 
         if not seen.elsewhere:
             st.info(plain(unseen_sentence(seen, summary)), icon=":material/fact_check:")
         chart(unseen_chart(seen.unseen.table, summary, pick_lead([summary])), "unseen", (run.id, data.table))
+    if limit:  # The column's format would cut off the digits that the chart rounds.
+        table = table.round({name: 2})
     st.dataframe(table.rename(index=summary.step.stamp), column_config=columns, placeholder="", alt="The forecast")
 
 
