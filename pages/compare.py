@@ -16,6 +16,7 @@ from pages.widgets.actions import delete, download, link, rename, to_train
 from pages.widgets.chart import chart
 from pages.widgets.evidence import errors, reliance, replay
 from pages.widgets.jobs import remembered, watch
+from pages.widgets.layout import table_height
 from pages.widgets.results import predicted_against_actual
 from pages.widgets.server import store
 from pages.widgets.text import error, figures, note, plain, refusals, verdict, warn
@@ -71,7 +72,7 @@ def table(runs: list[Run], chosen: list[Run]) -> None:
     }
     st.dataframe(
         rows,
-        height=min(len(runs), 6) * 33 + 36,
+        height=table_height(len(runs), 6),
         hide_index=True,
         column_config=columns,
         placeholder="",

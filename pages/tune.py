@@ -21,7 +21,7 @@ from pages.widgets.actions import delete, link, to_train
 from pages.widgets.chart import chart
 from pages.widgets.controls import select
 from pages.widgets.jobs import batches_on_desk, progress, remembered, reopen_batch, show_batch, stop_button, watch
-from pages.widgets.layout import controls_and_results
+from pages.widgets.layout import controls_and_results, table_height
 from pages.widgets.server import bench, store
 from pages.widgets.space import pick_space
 from pages.widgets.text import error, figures, note, plain, refusals, verdict
@@ -165,7 +165,7 @@ def trial_rows(search: Search, table: pd.DataFrame) -> None:
         "take": st.column_config.ButtonColumn("", on_click=partial(take, search), key="take"),
     }
     shown = table.assign(take=[f"Train trial {number}" for number in table.index])
-    st.dataframe(shown, column_config=columns, placeholder="", height=min(len(table), 8) * 33 + 36, alt="Trials")
+    st.dataframe(shown, column_config=columns, placeholder="", height=table_height(len(table), 8), alt="Trials")
     note("Every error on this page is on the validation period. No trial has a test score.")
     if knobs := st.session_state.pop("taken", None):
         desk.use_settings(search.data.id, knobs)

@@ -36,11 +36,12 @@ def target_axis(summary: Summary) -> dict[str, Any]:
     return axis(titled(summary.plan.task.target, summary.unit))
 
 
-def readings(
-    series: pd.Series, name: str = "Actual", window: Window | None = None, colour: str = ACTUAL
-) -> list[Trace]:
-    """A line, with dots for the values that have no neighbour to join."""
-    drawn = thin(series, window)
+def readings(series: pd.Series, name: str = "Actual", window: Window | None = None) -> list[Trace]:
+    return line_and_dots(thin(series, window), name, ACTUAL)
+
+
+def line_and_dots(drawn: pd.Series, name: str, colour: str) -> list[Trace]:
+    """The dots are for values that have no neighbour to join."""
     trace = line(drawn, name, colour, 1.3, legendgroup=name)
     if (alone := lonely(drawn)).empty:
         return [trace]
@@ -69,11 +70,10 @@ def predicted_chart(
     traces = readings(actual, window=window)
     for number, (name, result) in enumerate(results.items()):
         backtest = result.backtest
-        predicted = at_lead(backtest, backtest.predicted, lead)
-        traces += readings(predicted, name, window, run_colour(number))
+        predicted = thin(at_lead(backtest, backtest.predicted, lead), window)
+        traces += line_and_dots(predicted, name, run_colour(number))
         if len(results) == 1:
-            times = thin(predicted, window).index
-            edges = [at_lead(backtest, edge, lead).loc[times] for edge in (backtest.lower, backtest.upper)]
+            edges = [at_lead(backtest, edge, lead).loc[predicted.index] for edge in (backtest.lower, backtest.upper)]
             traces.insert(0, band(pd.concat(edges, axis=1), BAND, run_colour(0)) | {"legendrank": 2000})
     title = f"Predicted against actual, {first.summary.step.words(lead)} ahead"
     x = time_axis(range=[str(time) for time in opening])
@@ -131,6 +131,6 @@ def forecast_chart(
 
 def unseen_chart(table: pd.DataFrame, summary: Summary, lead: int) -> go.Figure:
     rows = table[table["lead"] == lead].set_index("time").asfreq(summary.step.freq)
-    traces = [*readings(rows["actual"]), *readings(rows["predicted"], "Predicted", colour=run_colour(0))]
+    traces = [*readings(rows["actual"]), *line_and_dots(thin(rows["predicted"]), "Predicted", run_colour(0))]
     title = f"On readings it had never seen, {summary.step.words(lead)} ahead"
     return figure(traces, title, time_axis(), target_axis(summary))

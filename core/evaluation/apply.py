@@ -124,9 +124,11 @@ def forecast(result: Result, dataset: Dataset) -> Outlook:
     # Up to the end of the run's own data, the errors are the split run's: a refitted model has seen those readings.
     known, new = rows_until(times[-1], past_times), rows_until(last_seen, times)
     known = known if known > past.validation_start else len(past_times)
-    earlier = known_errors(past_target, past.predicted, 0, known)[: 0 if elsewhere else None]
     later = known_errors(target, predicted, new, len(target))
-    history, happened = np.vstack([earlier, later]), np.append(past_target[: 0 if elsewhere else known], target[new:])
+    history, happened = later, target[new:]
+    if not elsewhere:
+        history = np.vstack([known_errors(past_target, past.predicted, 0, known), later])
+        happened = np.append(past_target[:known], happened)
     lower, upper = predicted[-1] + reach(recent(history, window))
     possible = outcomes(predicted[-1], happened[~np.isnan(happened)], history, window, floor)
     ahead = {

@@ -7,6 +7,7 @@ from core.evaluation.apply import Outlook, chance
 from core.evaluation.evidence import crossings
 from core.evaluation.result import Result, Summary
 from pages.widgets.chart import chart
+from pages.widgets.layout import table_height
 from pages.widgets.text import note, plain
 
 
@@ -47,5 +48,5 @@ def limits(result: Result, outlook: Outlook, level: float, above: bool) -> None:
             for name in ("hits", "misses", "false_alarms")
         }
         st.dataframe(
-            {"Lead": table.index.map(summary.step.words), **both}, hide_index=True, height=min(len(table), 7) * 33 + 36
+            {"Lead": table.index.map(summary.step.words), **both}, hide_index=True, height=table_height(len(table), 7)
         )
